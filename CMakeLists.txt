@@ -1,0 +1,36 @@
+cmake_minimum_required(VERSION 3.25)
+project(voxlume VERSION 0.1.0 LANGUAGES CXX)
+
+option(VOXLUME_TESTS "Build the tests" OFF)
+option(VOXLUME_BENCH "Build the benchmarks" OFF)
+option(VOXLUME_SANITIZE "Build with the address and undefined-behaviour sanitizers" OFF)
+option(VOXLUME_WERROR "Treat warnings as errors" OFF)
+
+if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "" FORCE)
+endif()
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+
+include(cmake/Layers.cmake)
+
+find_package(fmt REQUIRED)
+find_package(TBB REQUIRED)
+find_package(PkgConfig REQUIRED)
+
+foreach(folder src/base src/params src/scene src/accel src/device src/render src/io src/api src/samples apps/voxlume)
+  if(EXISTS ${PROJECT_SOURCE_DIR}/${folder}/CMakeLists.txt)
+    add_subdirectory(${folder})
+  endif()
+endforeach()
+
+if(VOXLUME_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()
+if(VOXLUME_BENCH)
+  add_subdirectory(bench)
+endif()

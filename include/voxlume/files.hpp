@@ -1,0 +1,34 @@
+/// Reading scenes and writing pictures. The extension, in any letter case, chooses the format.
+#pragma once
+
+#include <filesystem>
+#include <string_view>
+#include <vector>
+
+#include <voxlume/image.hpp>
+#include <voxlume/scene.hpp>
+
+namespace voxlume {
+
+/// Reads a .vox, .gltf, .glb, .obj, .ply, .stl or .json file. Throws `Error`, naming the file and the cause.
+Scene load_scene(const std::filesystem::path& path);
+
+/// The extensions that `load_scene` reads, in lower case with their dots.
+std::vector<std::string_view> scene_extensions();
+
+enum class ImageKind { radiance, display };
+
+/// Whether the format holds an `Image` (.exr, .pfm) or a `Bitmap` (.png, .jpg). Throws `Error` for others.
+ImageKind image_kind(const std::filesystem::path& path);
+
+/// The file appears whole or not at all. Throws `Error` if the format is of the other kind.
+void save_image(const Image& image, const std::filesystem::path& path);
+void save_image(const Bitmap& bitmap, const std::filesystem::path& path);
+
+/// Reads an .exr or .pfm file.
+Image load_image(const std::filesystem::path& path);
+
+/// Reads a PNG, JPEG, TGA or BMP file.
+Bitmap load_bitmap(const std::filesystem::path& path);
+
+}  // namespace voxlume

@@ -1,0 +1,26 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <vector>
+
+#include <voxlume/math.hpp>
+
+namespace voxlume {
+
+/// Indexed triangles. Each optional attribute is empty or has one entry for each position.
+struct Mesh {
+  std::vector<Float3> positions{};
+  std::vector<std::array<std::uint32_t, 3>> triangles{};
+  std::vector<Float3> normals{};  ///< Without them, or where they are zero, faces are flat.
+  std::vector<Float2> uvs{};
+  std::vector<Color> colors{};  ///< Linear, 0 to 1; they multiply the material's colour.
+};
+
+/// The square from -0.5 to 0.5 in X and Z, facing +Y.
+Mesh rectangle_mesh();
+
+/// The cube from -0.5 to 0.5, facing outward.
+Mesh box_mesh();
+
+}  // namespace voxlume

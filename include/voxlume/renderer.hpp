@@ -1,0 +1,85 @@
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <memory>
+#include <string>
+#include <vector>
+
+#include <voxlume/image.hpp>
+#include <voxlume/scene.hpp>
+#include <voxlume/settings.hpp>
+
+namespace voxlume {
+
+enum class DeviceKind { automatic, cpu, cuda };
+
+struct DeviceOptions {
+  DeviceKind device = DeviceKind::automatic;
+  std::string isa{};  ///< A CPU target's name; empty for the fastest that runs here.
+  int threads = 0;    ///< 0 for one on each core.
+};
+
+/// One build of the kernels.
+struct TargetInfo {
+  std::string device;  ///< "cpu"
+  std::string name;    ///< "avx512", "avx2", "sse4" or "scalar"
+  int lanes = 1;
+  std::string passed_over;  ///< Why it cannot run here; empty if it can.
+};
+
+/// The targets built in, fastest first.
+std::vector<TargetInfo> targets();
+
+struct Progress {
+  double fraction = 0;  ///< Of the frame, 0 to 1; an estimate when sampling until clean.
+  double seconds = 0;   ///< Since sampling began.
+};
+
+/// Called many times a second, on one thread at a time. Returning false ends the frame with the samples
+/// that it has, at least one in every pixel.
+using ProgressCallback = std::function<bool(const Progress&)>;
+
+struct PassTime {
+  std::string name;
+  double milliseconds = 0;
+};
+
+struct Frame {
+  Image image;
+  Camera camera;  ///< As used, with its eye and target filled in.
+  std::uint64_t rays = 0;
+  double samples_per_pixel = 0;  ///< The mean over the picture.
+  double upload_ms = 0;          ///< Building what changed in the scene.
+  std::vector<PassTime> passes;  ///< All other work.
+  std::vector<std::string> warnings;
+};
+
+/// Makes pictures on one device. It keeps the last scene that it built, so that further frames of an
+/// unchanged scene start at once. Use it from one thread at a time.
+class Renderer {
+ public:
+  /// Throws `Error` if the device or ISA is not there.
+  explicit Renderer(const DeviceOptions& options = {});
+  Renderer(Renderer&&) noexcept;
+  Renderer& operator=(Renderer&&) noexcept;
+  ~Renderer();
+
+  [[nodiscard]] const TargetInfo& target() const;
+
+  /// Throws `Error` if the scene is invalid or a setting is out of range.
+  Frame render(const Scene& scene, const Settings& settings, const ProgressCallback& progress = {});
+  Frame render(const Scene& scene) { return render(scene, scene.settings); }
+
+  /// The camera that `render` would use, with its eye and target filled in.
+  Camera camera(const Scene& scene, const Settings& settings);
+
+  /// Applies the film's exposure and tone map, and encodes as sRGB.
+  [[nodiscard]] Bitmap develop(const Image& image, const Film& film) const;
+
+ private:
+  class State;
+  std::unique_ptr<State> state_;
+};
+
+}  // namespace voxlume

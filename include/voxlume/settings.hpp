@@ -1,0 +1,89 @@
+/// Everything about a picture that is not the scene's content. `parameters.hpp` reaches each member by name.
+#pragma once
+
+#include <optional>
+#include <string>
+
+#include <voxlume/math.hpp>
+
+namespace voxlume {
+
+enum class Projection { perspective, orthographic };
+
+/// Without an `eye`, the camera stands where it frames the whole scene; without a `target`, it looks at the
+/// scene's centre.
+struct Camera {
+  std::optional<Double3> eye{};
+  std::optional<Double3> target{};
+  Double3 up{0, 1, 0};
+  /// Vertical. An orthographic view is as tall as the perspective view is at the target.
+  float fov_degrees = 30;
+  Projection projection = Projection::perspective;
+  float azimuth_degrees = 32;    ///< Of a framing camera: from +Z toward +X.
+  float elevation_degrees = 24;  ///< Of a framing camera: above the horizon.
+  bool operator==(const Camera&) const = default;
+};
+
+enum class Filter { box, tent, gaussian };
+enum class ToneMap { neutral, agx, aces, reinhard, none };
+
+struct Film {
+  int width = 1280, height = 720;
+  Filter filter = Filter::gaussian;
+  ToneMap tonemap = ToneMap::neutral;  ///< For 8-bit output.
+  float exposure_ev = 0;               ///< For 8-bit output.
+};
+
+enum class Mode { path };
+
+/// `automatic` limits the brightness of rare indirect samples; `off` has no bias at all.
+enum class Denoise { automatic, off };
+
+/// With neither `spp` nor `time_limit_seconds`, each part of the picture is sampled until it is clean.
+struct Sampling {
+  Mode mode = Mode::path;
+  std::optional<int> spp{};
+  std::optional<float> time_limit_seconds{};
+  int bounces = 12;  ///< Most scattering events on a path: 0 shows emitters only.
+  Denoise denoise = Denoise::automatic;
+  int seed = 0;
+  int frame = 0;
+};
+
+struct Environment {
+  /// The same radiance from every direction, in place of the sky and its sun.
+  std::optional<Color> radiance{};
+  float sky_strength = 1;
+};
+
+struct Sun {
+  float azimuth_degrees = -28;   ///< From +Z toward +X.
+  float elevation_degrees = 42;  ///< Above the horizon.
+  float diameter_degrees = 3;    ///< A wider sun casts softer shadows.
+  /// Irradiance on a surface that faces the sun. Without it there is a sun only in the sky.
+  std::optional<Color> irradiance{};
+};
+
+/// `automatic` is on, except under a constant environment or with the camera beneath it.
+enum class GroundMode { automatic, on, off };
+
+/// An endless Lambertian floor under the lowest point of the scene.
+struct Ground {
+  GroundMode mode = GroundMode::automatic;
+  Color color{0.42f, 0.41f, 0.39f};
+};
+
+/// Which of the scene's axes points to the sky when the camera frames it.
+enum class UpAxis { y, z };
+
+struct Settings {
+  Camera camera{};
+  Film film{};
+  Sampling sampling{};
+  Environment environment{};
+  Sun sun{};
+  Ground ground{};
+  UpAxis model_up = UpAxis::y;
+};
+
+}  // namespace voxlume

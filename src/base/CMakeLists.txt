@@ -1,0 +1,1 @@
+voxlume_layer(base fmt::fmt TBB::tbb)

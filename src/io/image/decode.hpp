@@ -1,0 +1,12 @@
+#pragma once
+
+#include <string_view>
+
+#include <voxlume/image.hpp>
+
+namespace voxlume::io {
+
+/// Decodes PNG, JPEG, TGA or BMP, whatever the file was called. Throws `Error` with the cause.
+Bitmap decode_bitmap(std::string_view bytes);
+
+}  // namespace voxlume::io

@@ -1,0 +1,1 @@
+voxlume_layer(scene voxlume_base)

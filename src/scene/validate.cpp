@@ -1,0 +1,114 @@
+#include <algorithm>
+#include <string_view>
+
+#include <voxlume/scene.hpp>
+
+#include "base/fail.hpp"
+#include "scene/limits.hpp"
+#include "scene/voxel_chunk.hpp"
+
+namespace voxlume {
+namespace {
+
+/// False for NaN too.
+bool in_range(Double3 p) {
+  return std::abs(p.x) <= limits::coordinate && std::abs(p.y) <= limits::coordinate &&
+         std::abs(p.z) <= limits::coordinate;
+}
+
+template <class T>
+void check_optional(const Scene& scene, Id<T> id) {
+  if (id) std::ignore = scene.get(id);
+}
+
+void check(const Scene& /*scene*/, const Bitmap& bitmap) {
+  if (std::min(bitmap.width, bitmap.height) < 1 ||
+      std::max(bitmap.width, bitmap.height) > limits::texture_side) {
+    fail("its sides must be 1 to {} pixels", limits::texture_side);
+  }
+  if (bitmap.pixels.size() != static_cast<std::size_t>(bitmap.width) * bitmap.height) {
+    fail("its pixels do not match its size");
+  }
+}
+
+void check(const Scene& scene, const Material& material) {
+  for (const Texture* texture :
+       {&material.color_texture, &material.emission_texture, &material.roughness_metallic_texture}) {
+    check_optional(scene, texture->bitmap);
+  }
+}
+
+void check(const Scene& /*scene*/, const Mesh& mesh) {
+  const std::size_t count = mesh.positions.size();
+  for (const std::size_t size : {mesh.normals.size(), mesh.uvs.size(), mesh.colors.size()}) {
+    if (size != 0 && size != count) fail("an attribute has {} entries for {} positions", size, count);
+  }
+  for (const auto& triangle : mesh.triangles) {
+    const std::uint32_t highest = std::ranges::max(triangle);
+    if (highest >= count) fail("a triangle uses vertex {} of {}", highest, count);
+  }
+  if (!std::ranges::all_of(mesh.positions, [](Float3 p) { return in_range(Double3(p)); })) {
+    fail("a position is not a number within {:g} of the origin", limits::coordinate);
+  }
+}
+
+void check(const Scene& scene, const VoxelGrid& grid) {
+  for (const BlockType& type : grid.block_types) check_optional(scene, type.material);
+  for (const auto& [key, chunk] : grid.chunks()) {
+    for (int brick = 0; brick < VoxelChunk::brick_count; ++brick) {
+      for (const std::uint32_t bits : chunk->palette(brick)) {
+        if (bits >> 24 != 1 && bits > grid.block_types.size()) fail("it has no block type {}", bits - 1);
+      }
+    }
+  }
+  const Double3 span = grid.bounds().size() / VoxelChunk::side;
+  if (!grid.chunks().empty() &&
+      std::ceil(span.x) * std::ceil(span.y) * std::ceil(span.z) > limits::grid_chunks) {
+    fail("the box around its voxels covers more than {} chunks of 32x32x32", limits::grid_chunks);
+  }
+}
+
+void check(const Scene& scene, const Object& object) {
+  check_optional(scene, object.material);
+  if (const auto* mesh = std::get_if<Id<Mesh>>(&object.shape)) std::ignore = scene.get(*mesh);
+  if (const auto* grid = std::get_if<Id<VoxelGrid>>(&object.shape)) std::ignore = scene.get(*grid);
+  if (const auto* sphere = std::get_if<Sphere>(&object.shape)) {
+    if (!(sphere->radius > 0 && sphere->radius <= limits::coordinate))
+      fail("its radius is {}", sphere->radius);
+  }
+  const Transform& t = object.transform;
+  if (!in_range(t.x) || !in_range(t.y) || !in_range(t.z) || !in_range(t.origin)) {
+    fail("its transform holds something other than numbers up to {:g}", limits::coordinate);
+  }
+}
+
+void check(const Scene& /*scene*/, const PointLight& light) {
+  if (!in_range(light.position) || !is_finite(light.intensity) || max_component(-light.intensity) > 0) {
+    fail("its position or intensity is out of range");
+  }
+}
+
+template <class T>
+void check_all(const Scene& scene, std::string_view noun) {
+  for (const T& item : scene.all<T>()) {
+    try {
+      check(scene, item);
+    } catch (const Error& error) {
+      fail("{} {}: {}", noun, &item - scene.all<T>().data(), error.what());
+    }
+  }
+}
+
+}  // namespace
+
+void Scene::validate() const {
+  if (all<Object>().size() > limits::objects) fail("a scene may hold at most {} objects", limits::objects);
+  check_all<Bitmap>(*this, "bitmap");
+  check_all<Material>(*this, "material");
+  check_all<Mesh>(*this, "mesh");
+  check_all<VoxelGrid>(*this, "voxel grid");
+  check_all<Object>(*this, "object");
+  check_all<PointLight>(*this, "light");
+}
+
+}  // namespace voxlume

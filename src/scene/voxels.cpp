@@ -1,0 +1,122 @@
+#include <voxlume/voxels.hpp>
+
+#include <algorithm>
+#include <array>
+
+#include "base/fail.hpp"
+#include "base/parallel.hpp"
+#include "scene/limits.hpp"
+#include "scene/voxel_chunk.hpp"
+
+namespace voxlume {
+namespace {
+
+Int3 chunk_of(Int3 cell) { return {cell.x >> 5, cell.y >> 5, cell.z >> 5}; }
+std::tuple<int, int, int> key_of(Int3 chunk) { return {chunk.x, chunk.y, chunk.z}; }
+
+}  // namespace
+
+Voxel VoxelGrid::get(Int3 cell) const {
+  const auto found = chunks_.find(key_of(chunk_of(cell)));
+  return found == chunks_.end() ? Voxel{} : found->second->get(cell);
+}
+
+void VoxelGrid::set(Int3 cell, Voxel voxel) { set(std::array{PlacedVoxel{cell, voxel}}); }
+
+void VoxelGrid::set(std::span<const PlacedVoxel> edits) {
+  std::map<std::tuple<int, int, int>, std::size_t> slots;
+  std::vector<Int3> coordinates;
+  std::vector<std::vector<const PlacedVoxel*>> groups;
+  std::size_t slot = 0;
+  for (const PlacedVoxel& edit : edits) {
+    const Int3 chunk = chunk_of(edit.cell);
+    if (groups.empty() || coordinates[slot] != chunk) {
+      slot = slots.try_emplace(key_of(chunk), groups.size()).first->second;
+      if (slot == groups.size()) {
+        coordinates.push_back(chunk);
+        groups.emplace_back();
+      }
+    }
+    groups[slot].push_back(&edit);
+  }
+  edit_chunks(coordinates, [&](std::size_t i, const VoxelChunk& chunk) {
+    std::array<std::vector<const PlacedVoxel*>, VoxelChunk::brick_count> by_brick;
+    for (const PlacedVoxel* edit : groups[i]) by_brick[VoxelChunk::brick_index(edit->cell)].push_back(edit);
+    return chunk.edited([&](int brick) { return !by_brick[brick].empty(); },
+                        [&](int brick, VoxelChunk::Brick& cells) {
+                          for (const PlacedVoxel* edit : by_brick[brick]) {
+                            cells[VoxelChunk::cell_index(edit->cell)] = edit->voxel;
+                          }
+                        });
+  });
+}
+
+void VoxelGrid::fill(Int3 lower, Int3 upper, const std::function<Voxel(Int3)>& voxel_at) {
+  if (lower.x >= upper.x || lower.y >= upper.y || lower.z >= upper.z) return;
+  const Int3 last = upper - Int3{1, 1, 1}, from = chunk_of(lower), to = chunk_of(last);
+  const Double3 span = Double3(to - from) + Double3{1, 1, 1};
+  if (span.x * span.y * span.z > limits::grid_chunks) {
+    fail("a box of voxels may cover at most {} chunks of 32x32x32", limits::grid_chunks);
+  }
+  std::vector<Int3> coordinates;
+  for (int x = from.x; x <= to.x; ++x) {
+    for (int y = from.y; y <= to.y; ++y) {
+      for (int z = from.z; z <= to.z; ++z) coordinates.push_back({x, y, z});
+    }
+  }
+  const auto overlaps = [&](Int3 a, Int3 b) { return max(b, lower) == b && min(a, last) == a; };
+  edit_chunks(coordinates, [&](std::size_t i, const VoxelChunk& chunk) {
+    const auto place = [&](int brick, int cell) {
+      return coordinates[i] * VoxelChunk::side + VoxelChunk::cell_at(brick, cell);
+    };
+    return chunk.edited([&](int brick) { return overlaps(place(brick, 0), place(brick, 63)); },
+                        [&](int brick, VoxelChunk::Brick& cells) {
+                          for (int cell = 0; cell < VoxelChunk::brick_cells; ++cell) {
+                            const Int3 at = place(brick, cell);
+                            if (overlaps(at, at)) cells[cell] = voxel_at(at);
+                          }
+                        });
+  });
+}
+
+void VoxelGrid::edit_chunks(std::span<const Int3> coordinates,
+                            const std::function<VoxelChunk(std::size_t, const VoxelChunk&)>& edit) {
+  static const VoxelChunk nothing;
+  std::vector<std::shared_ptr<const VoxelChunk>> results(coordinates.size());
+  parallel_for(coordinates.size(), 1, [&](std::size_t i) {
+    const auto found = chunks_.find(key_of(coordinates[i]));
+    VoxelChunk chunk = edit(i, found == chunks_.end() ? nothing : *found->second);
+    if (chunk.count() > 0) results[i] = std::make_shared<VoxelChunk>(std::move(chunk));
+  });
+  for (std::size_t i = 0; i < coordinates.size(); ++i) {
+    if (results[i]) {
+      chunks_[key_of(coordinates[i])] = std::move(results[i]);
+    } else {
+      chunks_.erase(key_of(coordinates[i]));
+    }
+  }
+}
+
+std::uint64_t VoxelGrid::count() const {
+  std::uint64_t total = 0;
+  for (const auto& [key, chunk] : chunks_) total += chunk->count();
+  return total;
+}
+
+Bounds VoxelGrid::bounds() const {
+  Bounds result;
+  for (const auto& [key, chunk] : chunks_) {
+    const Double3 corner =
+        Double3(Int3{std::get<0>(key), std::get<1>(key), std::get<2>(key)}) * VoxelChunk::side;
+    result.extend({corner + chunk->bounds().lower, corner + chunk->bounds().upper});
+  }
+  return result;
+}
+
+std::size_t VoxelGrid::memory_bytes() const {
+  std::size_t total = 0;
+  for (const auto& [key, chunk] : chunks_) total += sizeof(VoxelChunk) + chunk->words().size_bytes();
+  return total;
+}
+
+}  // namespace voxlume
