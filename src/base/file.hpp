@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <filesystem>
 #include <string>
 #include <string_view>
@@ -8,6 +9,9 @@ namespace voxlume {
 
 /// The bytes of a regular file. Throws `Error` with the cause alone; the caller knows what the file is for.
 std::string read_file(const std::filesystem::path& path);
+
+/// In bytes. Throws as `read_file` does.
+std::uint64_t regular_file_size(const std::filesystem::path& path);
 
 /// Replaces the file whole or leaves it as it was. Throws `Error` with the cause alone.
 void write_file(const std::filesystem::path& path, std::string_view bytes);

@@ -1,0 +1,49 @@
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <array>
+
+#include <voxlume/files.hpp>
+
+#include "base/fail.hpp"
+#include "base/file.hpp"
+#include "io/formats.hpp"
+#include "io/naming_file.hpp"
+
+namespace voxlume {
+namespace {
+
+struct Format {
+  std::string_view extension;
+  Scene (*read)(const std::filesystem::path&);
+};
+
+constexpr std::array formats{
+    Format{".vox", io::read_vox},         Format{".gltf", io::read_gltf}, Format{".glb", io::read_gltf},
+    Format{".obj", io::read_obj},         Format{".ply", io::read_ply},   Format{".stl", io::read_stl},
+    Format{".json", io::read_scene_file},
+};
+
+}  // namespace
+
+std::vector<std::string_view> scene_extensions() {
+  std::vector<std::string_view> extensions(formats.size());
+  std::ranges::transform(formats, extensions.begin(), &Format::extension);
+  return extensions;
+}
+
+Scene load_scene(const std::filesystem::path& path) {
+  return io::naming_file(path, [&] {
+    if (regular_file_size(path) == 0) fail("the file is empty");
+    const auto* format = std::ranges::find(formats, extension_of(path), &Format::extension);
+    if (format == formats.end()) {
+      fail("unknown scene format; the name must end in one of {}", fmt::join(scene_extensions(), " "));
+    }
+    Scene scene = format->read(path);
+    scene.sources.insert(scene.sources.begin(), path);
+    scene.validate();
+    return scene;
+  });
+}
+
+}  // namespace voxlume
