@@ -1,1 +1,1 @@
-voxlume_layer(scene voxlume_base)
+voxlume_layer(scene voxlume_params)

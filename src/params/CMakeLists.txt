@@ -1,0 +1,1 @@
+voxlume_layer(params voxlume_base)

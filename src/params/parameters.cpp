@@ -1,0 +1,78 @@
+#include <voxlume/parameters.hpp>
+
+#include <voxlume/scene.hpp>
+
+#include "base/fail.hpp"
+#include "params/table.hpp"
+
+namespace voxlume {
+namespace {
+
+template <class Owner>
+const params::Row<Owner>& find_row(std::string_view name) {
+  for (const auto& row : params::table<Owner>()) {
+    if (row.parameter.name == name) return row;
+  }
+  std::vector<std::string> names;
+  for (const auto& row : params::table<Owner>()) names.push_back(row.parameter.name);
+  fail("{}", unknown_name("parameter", name, names));
+}
+
+template <class Owner>
+void check_ranges(const Owner& owner) {
+  for (const auto& row : params::table<Owner>()) params::checked(row.parameter, row.get(owner));
+}
+
+}  // namespace
+
+template <HasParameters Owner>
+std::vector<Parameter> parameters() {
+  std::vector<Parameter> list;
+  for (const auto& row : params::table<Owner>()) {
+    list.push_back(row.parameter);
+    list.back().default_value = row.get(Owner{});
+  }
+  return list;
+}
+
+template <HasParameters Owner>
+ParameterValue get_parameter(const Owner& owner, std::string_view name) {
+  return find_row<Owner>(name).get(owner);
+}
+
+template <HasParameters Owner>
+void set_parameter_value(Owner& owner, std::string_view name, const ParameterValue& value) {
+  const auto& row = find_row<Owner>(name);
+  Owner changed = owner;
+  row.set(changed, params::checked(row.parameter, value));
+  // Rounding to a float can carry a number onto the end of an open range.
+  params::checked(row.parameter, row.get(changed));
+  owner = std::move(changed);
+}
+
+template <HasParameters Owner>
+void set_parameter(Owner& owner, std::string_view name, std::string_view text) {
+  set_parameter_value(owner, name, params::parse_value(text));
+}
+
+void validate(const Settings& settings) {
+  check_ranges(settings);
+  const Camera& camera = settings.camera;
+  if (camera.up == Double3{}) fail("camera.up must not be 0,0,0");
+  if (camera.eye && camera.eye == camera.target) fail("camera.eye and camera.target must differ");
+}
+
+void validate(const Material& material) { check_ranges(material); }
+
+#define VOXLUME_INSTANTIATE(Owner)                                                    \
+  template std::vector<Parameter> parameters<Owner>();                                \
+  template ParameterValue get_parameter(const Owner&, std::string_view);              \
+  template void set_parameter_value(Owner&, std::string_view, const ParameterValue&); \
+  template void set_parameter(Owner&, std::string_view, std::string_view)
+
+VOXLUME_INSTANTIATE(Settings);
+VOXLUME_INSTANTIATE(Camera);
+VOXLUME_INSTANTIATE(Material);
+VOXLUME_INSTANTIATE(PointLight);
+
+}  // namespace voxlume
