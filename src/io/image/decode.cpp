@@ -3,6 +3,7 @@
 #include <stb/stb_image.h>
 
 #include <algorithm>
+#include <cmath>
 #include <cstring>
 #include <memory>
 
@@ -41,7 +42,7 @@ Bitmap decode_with_stb(std::string_view bytes) {
     fail("it is not a PNG, JPEG, TGA or BMP picture");
   }
   // A BMP whose rows run from the top has a negative height.
-  check_image_size(width, std::abs(std::int64_t{height}), limits::texture_side);
+  check_image_size(width, std::fabs(height), limits::texture_side);
 
   source = {bytes};
   const std::unique_ptr<stbi_uc, decltype(&stbi_image_free)> pixels(

@@ -18,13 +18,17 @@ Handle own(tjhandle handle) {
   return {handle, tjDestroy};
 }
 
-/// Many good files draw warnings, for stray bytes and the like. Only the one for missing data is a fault.
-void check(const Handle& handle, int status) {
+bool last_scan_ends(std::string_view bytes) {
+  constexpr std::string_view start_of_scan = "\xff\xda", end_of_image = "\xff\xd9";
+  return bytes.find(end_of_image, bytes.rfind(start_of_scan)) != std::string_view::npos;
+}
+
+/// Many good files draw warnings, for stray bytes and the like, and so do files that are cut short.
+void check(const Handle& handle, int status, std::string_view bytes) {
   if (status == 0) return;
-  const bool warning = tjGetErrorCode(handle.get()) == TJERR_WARNING;
-  const std::string_view message = tjGetErrorStr2(handle.get());
-  if (!warning || message.find("remature end") != std::string_view::npos)
-    fail("the JPEG is damaged: {}", message);
+  if (!last_scan_ends(bytes)) fail("the picture is cut short");
+  if (tjGetErrorCode(handle.get()) != TJERR_WARNING)
+    fail("the JPEG is damaged: {}", tjGetErrorStr2(handle.get()));
 }
 
 /// JPEG stores inks inverted, so that each channel is already the share of light that its ink lets through.
@@ -42,13 +46,15 @@ Bitmap decode_jpeg(std::string_view bytes) {
   const int status =
       tjDecompressHeader3(handle.get(), data, bytes.size(), &width, &height, &subsampling, &color_space);
   // A subsampling that TurboJPEG has no name for is reported as an error, but decodes.
-  if (width == 0) check(handle, status);
+  if (width == 0) check(handle, status, bytes);
   check_image_size(width, height, limits::texture_side);
 
   const bool inks = color_space == TJCS_CMYK || color_space == TJCS_YCCK;
   Bitmap bitmap(width, height);
-  check(handle, tjDecompress2(handle.get(), data, bytes.size(), &bitmap.pixels.front().r, width, 0, height,
-                              inks ? TJPF_CMYK : TJPF_RGBA, TJFLAG_LIMITSCANS));
+  check(handle,
+        tjDecompress2(handle.get(), data, bytes.size(), &bitmap.pixels.front().r, width, 0, height,
+                      inks ? TJPF_CMYK : TJPF_RGBA, TJFLAG_LIMITSCANS),
+        bytes);
   if (inks) std::ranges::transform(bitmap.pixels, bitmap.pixels.begin(), from_inks);
   return bitmap;
 }

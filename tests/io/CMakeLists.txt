@@ -1,0 +1,1 @@
+voxlume_tests(io voxlume_io)

@@ -1,0 +1,232 @@
+#include <sys/resource.h>
+#include <sys/stat.h>
+
+#include <array>
+#include <csignal>
+#include <map>
+#include <sstream>
+#include <vector>
+
+#include "base/file.hpp"
+#include "io/bytes.hpp"
+
+namespace voxlume::testing {
+namespace {
+
+namespace fs = std::filesystem;
+
+std::ptrdiff_t file_count(const Scratch& scratch) {
+  return std::distance(fs::directory_iterator(scratch.folder()), {});
+}
+
+TEST(File, ReplacingKeepsPermissionsAndLinks) {
+  Scratch scratch;
+  const fs::perms permissions = fs::perms::owner_all | fs::perms::others_read;
+  fs::permissions(scratch.write("real", "old"), permissions);
+  fs::create_symlink("real", scratch / "link");
+  write_file(scratch / "link", "new");
+  EXPECT_EQ(read_file(scratch / "real"), "new");
+  EXPECT_TRUE(fs::is_symlink(scratch / "link"));
+  EXPECT_EQ(fs::status(scratch / "real").permissions(), permissions);
+  EXPECT_EQ(file_count(scratch), 2);
+}
+
+TEST(File, AFailedWriteLeavesTheOldFileAndNothingElse) {
+  Scratch scratch;
+  scratch.write("a", "old");
+  // A limit on the size of files stands in for a full disk.
+  rlimit usual{};
+  getrlimit(RLIMIT_FSIZE, &usual);
+  const rlimit small{4, usual.rlim_max};
+  const auto usual_handler = std::signal(SIGXFSZ, SIG_IGN);
+  setrlimit(RLIMIT_FSIZE, &small);
+  EXPECT_THROW(write_file(scratch / "a", "much too long"), Error);
+  setrlimit(RLIMIT_FSIZE, &usual);
+  std::signal(SIGXFSZ, usual_handler);
+  EXPECT_EQ(read_file(scratch / "a"), "old");
+  EXPECT_EQ(file_count(scratch), 1);
+}
+
+TEST(File, RefusesWhatIsNotARegularFile) {
+  Scratch scratch;
+  ASSERT_EQ(mkfifo((scratch / "pipe").c_str(), 0600), 0);
+  fs::create_symlink("loop", scratch / "loop");
+  EXPECT_THAT([&] { read_file(scratch / "pipe"); }, fails_with("not a regular file"));
+  EXPECT_THAT([&] { write_file(scratch / "pipe", "a"); }, fails_with("not a regular file"));
+  EXPECT_THAT([&] { read_file(scratch.folder()); }, fails_with("folder"));
+  EXPECT_THAT([&] { write_file(scratch / "loop", "a"); }, fails_with("loop"));
+}
+
+TEST(LoadScene, NamesTheFileAndTheCause) {
+  EXPECT_THAT([] { load_scene(Scratch() / "gone.vox"); }, fails_with("gone.vox: No such file"));
+  expect_refused("a.fbx", "data", ".vox .gltf");
+  for (const std::string_view extension : scene_extensions())
+    expect_refused("a" + std::string(extension), "", "empty");
+}
+
+Bitmap gradient(int width, int height) {
+  Bitmap bitmap(width, height);
+  for (int y = 0; y < height; ++y) {
+    for (int x = 0; x < width; ++x) bitmap.at(x, y) = {std::uint8_t(255 - 3 * x), std::uint8_t(5 * y), 128};
+  }
+  return bitmap;
+}
+
+Image radiances(int width, int height) {
+  Image image(width, height);
+  float value = -0.1f;
+  for (Color& pixel : image.pixels) pixel = {value += 0.37f, 1e30f / value, 1e-30f * value};
+  return image;
+}
+
+template <class Picture>
+std::string saved(const Picture& picture, const std::string& name) {
+  const Scratch scratch;
+  save_image(picture, scratch / name);
+  return read_file(scratch / name);
+}
+
+Bitmap bitmap_from(const std::string& bytes) { return load_bitmap(Scratch().write("texture", bytes)); }
+
+TEST(Images, KindFollowsTheExtension) {
+  EXPECT_EQ(image_kind("a.EXR"), ImageKind::radiance);
+  EXPECT_EQ(image_kind("a.b/c.jpeg"), ImageKind::display);
+  EXPECT_THAT([] { image_kind("a.tiff"); }, fails_with("a.tiff"));
+  EXPECT_THAT([] { saved(Image(1, 1), "a.png"); }, fails_with(".exr"));
+  EXPECT_THAT([] { saved(Bitmap(1, 1), "a.exr"); }, fails_with(".png"));
+  EXPECT_THAT([] { saved(Bitmap(), "a.png"); }, fails_with("0x0"));
+  EXPECT_THAT([] { saved(Bitmap(1, 1), "nowhere/a.png"); }, fails_with("nowhere/a.png: No such file"));
+}
+
+TEST(Images, PngIsLosslessTaggedAndHasAlphaOnlyIfNeeded) {
+  constexpr std::size_t color_type_at = 25;
+  Bitmap bitmap = gradient(131, 67);
+  const std::string opaque = saved(bitmap, "a.png");
+  EXPECT_EQ(opaque[color_type_at], 2);
+  EXPECT_THAT(opaque, ::testing::HasSubstr("sRGB"));
+  EXPECT_TRUE(bitmap_from(opaque).pixels == bitmap.pixels);
+  bitmap.at(3, 4).a = 9;
+  EXPECT_TRUE(bitmap_from(saved(bitmap, "a.png")).pixels == bitmap.pixels);
+}
+
+TEST(Images, JpegKeepsColorEdges) {
+  Bitmap bitmap(17, 9, {200, 40, 40});
+  for (int y = 0; y < 9; ++y) bitmap.at(5, y) = {40, 40, 200};
+  const Bitmap loaded = bitmap_from(saved(bitmap, "a.jpg"));
+  ASSERT_EQ(loaded.pixels.size(), bitmap.pixels.size());
+  for (std::size_t i = 0; i < bitmap.pixels.size(); ++i) {
+    EXPECT_NEAR(loaded.pixels[i].r, bitmap.pixels[i].r, 12);
+    EXPECT_NEAR(loaded.pixels[i].b, bitmap.pixels[i].b, 12);
+    EXPECT_EQ(loaded.pixels[i].a, 255);
+  }
+}
+
+TEST(Images, ExrAndPfmAreLossless) {
+  const Image image = radiances(19, 35);
+  for (const char* name : {"a.exr", "a.pfm"}) {
+    const Image loaded = load_image(Scratch().write(name, saved(image, name)));
+    EXPECT_EQ(loaded.width, 19);
+    EXPECT_TRUE(loaded.pixels == image.pixels) << name;
+  }
+}
+
+TEST(Images, PfmRunsFromTheBottomInEitherByteOrder) {
+  Image image(1, 2);
+  image.pixels = {{1, 2, 3}, {4, 5, 6}};
+  EXPECT_EQ(saved(image, "a.pfm"), "PF\n1 2\n-1.0\n" + little(4.0f, 5.0f, 6.0f, 1.0f, 2.0f, 3.0f));
+  EXPECT_THAT(load_image(Scratch().write("a.pfm", "Pf\r\n1 2\r\n1\r\n" + big(7.0f, 8.0f))).pixels,
+              ::testing::ElementsAre(Color{8, 8, 8}, Color{7, 7, 7}));
+}
+
+std::string tga_header(short width, short height) {
+  return little('\0', '\0', '\2', '\0', 0, 0, width, height, '\30', '\0');
+}
+
+TEST(Images, TgaAndBmp) {
+  const Rgba8 top{6, 5, 4}, bottom{3, 2, 1};
+  EXPECT_THAT(bitmap_from(tga_header(1, 2) + "\1\2\3\4\5\6").pixels, ::testing::ElementsAre(top, bottom));
+  const std::string bmp =
+      "BM" + little(62, 0, 54, 40, 1, -2, short{1}, short{24}, 0, 8, 0, 0, 0, 0, 0x060504, 0x030201);
+  EXPECT_THAT(bitmap_from(bmp).pixels, ::testing::ElementsAre(top, bottom));
+  EXPECT_THAT([] { bitmap_from(tga_header(99, 99) + "\1\2\3"); }, fails_with("cut short"));
+  EXPECT_THAT([] { bitmap_from("plain text, and not a picture"); }, fails_with("not a PNG"));
+}
+
+TEST(Images, HugeSizesAreRefusedBeforeAllocating) {
+  EXPECT_THAT([] { bitmap_from(tga_header(30'000, 30'000)); }, fails_with("sides"));
+  EXPECT_THAT([] { bitmap_from(saved(Bitmap(20'000, 1), "a.png")); }, fails_with("sides"));
+  EXPECT_THAT([] { bitmap_from(saved(Bitmap(20'000, 1), "a.jpg")); }, fails_with("sides"));
+  EXPECT_THAT([] { load_image(Scratch().write("a.pfm", "PF\n1e9 1\n-1\n")); }, fails_with("sides"));
+  EXPECT_THAT([] { load_image(Scratch().write("a.pfm", "PF\n30000 30000\n-1\n")); }, fails_with("cut short"));
+  std::string exr = saved(Image(1, 1), "a.exr");
+  exr.replace(exr.find("box2i", exr.find("dataWindow")) + 10, 16, little(0, 0, 99'999, 99'999));
+  EXPECT_THAT([&] { load_image(Scratch().write("a.exr", exr)); }, fails_with("sides"));
+}
+
+TEST(Images, EveryPrefixIsRefused) {
+  expect_prefixes_refused("a.exr", saved(radiances(2, 2), "a.exr"), load_image);
+  expect_prefixes_refused("a.pfm", saved(radiances(2, 2), "a.pfm"), load_image);
+  expect_prefixes_refused("a.jpg", saved(gradient(9, 9), "a.jpg"), load_bitmap);
+  // No pixel is lost with the checksum and the chunk that close a PNG.
+  const std::string png = saved(gradient(9, 9), "a.png");
+  for (std::size_t size = 0; size + 16 < png.size(); ++size)
+    EXPECT_THROW(bitmap_from(png.substr(0, size)), Error) << size;
+}
+
+using Row = std::map<std::string, std::string>;
+
+/// The rows of the corpus's table whose kind is one of `kinds`, by column name.
+std::vector<Row> expected_rows(const std::vector<std::string>& kinds) {
+  std::ifstream file(corpus() / "EXPECTED.tsv");
+  std::vector<std::string> names;
+  std::vector<Row> rows;
+  for (std::string line; std::getline(file, line);) {
+    std::istringstream stream(line);
+    std::vector<std::string> cells;
+    for (std::string cell; std::getline(stream, cell, '\t');) cells.push_back(cell);
+    if (names.empty()) names = cells;
+    Row row;
+    for (std::size_t i = 0; i < cells.size(); ++i) row[names.at(i)] = cells[i];
+    if (std::ranges::count(kinds, row["kind"]) > 0) rows.push_back(row);
+  }
+  EXPECT_FALSE(rows.empty());
+  return rows;
+}
+
+std::string sorted_extent(const Bounds& bounds) {
+  const Int3 size(bounds.empty() ? Double3{} : bounds.size());
+  std::array sides{size.x, size.y, size.z};
+  std::ranges::sort(sides);
+  return std::to_string(sides[0]) + " " + std::to_string(sides[1]) + " " + std::to_string(sides[2]);
+}
+
+TEST(Corpus, ScenesHoldWhatIsExpected) {
+  VOXLUME_NEEDS_CORPUS();
+  for (Row& row : expected_rows({"vox", "gltf", "glb", "obj", "ply", "stl"})) {
+    SCOPED_TRACE(row["file"]);
+    SceneSummary summary;
+    EXPECT_NO_THROW(summary = load_scene(corpus() / row["file"]).summary());
+    if (row["kind"] == "vox") {
+      EXPECT_EQ(std::to_string(summary.voxels), row["voxels"]);
+      EXPECT_EQ(sorted_extent(summary.bounds), row["extent_sorted"]);
+    } else {
+      EXPECT_EQ(std::to_string(summary.triangles), row["triangles"]);
+    }
+  }
+}
+
+TEST(Corpus, ExrFilesHaveTheExpectedLuminance) {
+  VOXLUME_NEEDS_CORPUS();
+  for (Row& row : expected_rows({"exr", "reference-exr"})) {
+    SCOPED_TRACE(row["file"]);
+    const Image image = load_image(corpus() / row["file"]);
+    EXPECT_EQ(std::to_string(image.width), row["width"]);
+    EXPECT_EQ(std::to_string(image.height), row["height"]);
+    double sum = 0;
+    for (const Color pixel : image.pixels) sum += luminance(pixel);
+    EXPECT_NEAR(sum / image.pixels.size() / std::stod(row["mean_luminance"]), 1, 1e-4);
+  }
+}
+
+}  // namespace
+}  // namespace voxlume::testing
