@@ -1,0 +1,1 @@
+voxlume_tests(scene voxlume_scene)
