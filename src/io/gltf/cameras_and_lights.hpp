@@ -1,0 +1,14 @@
+#pragma once
+
+#include <span>
+
+#include <voxlume/scene.hpp>
+
+#include "io/gltf/nodes.hpp"
+
+namespace voxlume::io::gltf {
+
+/// Adds the cameras and point lights of `placed` to a scene that already has its objects.
+void add_cameras_and_lights(const Document& document, std::span<const PlacedNode> placed, Scene& scene);
+
+}  // namespace voxlume::io::gltf

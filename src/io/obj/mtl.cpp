@@ -1,0 +1,94 @@
+#include "io/obj/mtl.hpp"
+
+#include <algorithm>
+#include <cctype>
+
+#include "io/obj/statements.hpp"
+
+namespace voxlume::io::obj {
+namespace {
+
+float read_amount(Statements& in) { return static_cast<float>(std::clamp(in.number(), 0.0, 1e30)); }
+
+std::optional<Color> read_color(Statements& in) {
+  if (in.peek() == "spectral" || in.peek() == "xyz") return {};
+  const float first = read_amount(in);
+  if (in.peek().empty()) return Color{first, first, first};
+  return Color{first, read_amount(in), read_amount(in)};
+}
+
+/// One to three numbers, of which the third is for solid textures.
+Float2 read_pair(Statements& in, float fallback) {
+  const Float2 pair{static_cast<float>(in.number()),
+                    parse_number(in.peek()) ? static_cast<float>(in.number()) : fallback};
+  if (parse_number(in.peek())) in.word();
+  return pair;
+}
+
+std::optional<TextureMap> read_map(Statements& in, const std::filesystem::path& folder) {
+  Float2 scale{1, 1}, offset;
+  Wrap wrap = Wrap::repeat;
+  // The last word is the name even if it starts with a dash.
+  while (in.peek().starts_with('-') && in.peek() != in.rest()) {
+    const std::string_view option = in.word();
+    if (option == "-s") {
+      scale = read_pair(in, 1);
+    } else if (option == "-o") {
+      offset = read_pair(in, 0);
+    } else if (option == "-clamp") {
+      wrap = in.word() == "on" ? Wrap::clamp : Wrap::repeat;
+    } else {
+      in.word();
+      while (parse_number(in.peek())) in.word();
+    }
+  }
+  std::string_view name = in.rest().substr(0, in.rest().find(" # "));
+  if (name.size() >= 2 && name.starts_with('"') && name.ends_with('"'))
+    name = name.substr(1, name.size() - 2);
+  if (name.empty()) return {};
+  // The options act on a v that runs upward; meshes and bitmaps both hold 1 - v.
+  return TextureMap{std::string(name),
+                    folder,
+                    {.wrap_u = wrap,
+                     .wrap_v = wrap,
+                     .u_axis = {scale.x, 0},
+                     .v_axis = {0, scale.y},
+                     .offset = {offset.x, 1 - scale.y - offset.y}}};
+}
+
+void read_statement(std::string_view keyword, Statements& in, const std::filesystem::path& folder,
+                    MtlMaterial& material) {
+  if (keyword == "kd") material.diffuse = read_color(in);
+  if (keyword == "ks") material.specular = read_color(in);
+  if (keyword == "ke") material.emission = read_color(in);
+  if (keyword == "tf" || keyword == "kt") material.filter = read_color(in);
+  if (keyword == "ns") material.exponent = read_amount(in);
+  if (keyword == "ni") material.ior = read_amount(in);
+  if (keyword == "d" && in.peek() == "-halo") in.word();
+  if (keyword == "d") material.dissolve = read_amount(in);
+  if (keyword == "tr") material.transparency = read_amount(in);
+  if (keyword == "pr") material.roughness = read_amount(in);
+  if (keyword == "pm") material.metallic = read_amount(in);
+  if (keyword == "illum") material.illum = read_amount(in);
+  if (keyword == "map_kd") material.diffuse_map = read_map(in, folder);
+  if (keyword == "map_ke") material.emission_map = read_map(in, folder);
+  if (keyword == "map_d") material.dissolve_map = read_map(in, folder);
+}
+
+}  // namespace
+
+void read_mtl(std::string_view text, const std::filesystem::path& folder, MtlLibrary& library) {
+  MtlMaterial* material = nullptr;
+  for (Statements in(text); in.next();) {
+    std::string keyword(in.word());
+    for (char& c : keyword) c = static_cast<char>(std::tolower(static_cast<unsigned char>(c)));
+    if (keyword == "newmtl") {
+      material = &library[std::string(in.rest())];
+      *material = {};
+    } else if (material != nullptr) {
+      read_statement(keyword, in, folder, *material);
+    }
+  }
+}
+
+}  // namespace voxlume::io::obj

@@ -1,0 +1,91 @@
+#include "io/obj/surface.hpp"
+
+#include <algorithm>
+
+namespace voxlume::io::obj {
+namespace {
+
+constexpr Color black{}, white{1, 1, 1};
+constexpr float dielectric_reflectance = 0.04f;
+
+float strength(const std::optional<Color>& color) { return max_component(color.value_or(black)); }
+
+float opacity_of(const MtlMaterial& source) {
+  if (source.dissolve) return std::min(*source.dissolve, 1.0f);
+  // Exporters disagree on which way Tr runs, but none means a surface that is not there at all.
+  const float transparency = source.transparency.value_or(0);
+  return transparency < 1 ? 1 - transparency : 1;
+}
+
+/// The GGX lobe as wide as Phong's, alpha^2 = 2 / (Ns + 2), but reaching a mirror at the format's top, 1000.
+float roughness_of(float exponent) {
+  return std::max(0.0f, std::min(std::pow(2 / (exponent + 2), 0.25f), 1 - std::sqrt(exponent / 1000)));
+}
+
+bool is_glass(const MtlMaterial& source) {
+  // Textured "glass" is foliage and decals.
+  if (source.diffuse_map || source.dissolve_map) return false;
+  if (source.illum == 6 || source.illum == 7) return true;
+  const bool refracts = source.ior > 1, dissolves = opacity_of(source) < 1;
+  const bool filters = strength(source.filter) > 0 && source.filter != white;
+  // Maya writes illum 4, Tf 1 1 1 and Ni 1 for everything opaque.
+  if (source.illum == 4 || source.illum == 9) return refracts || filters || dissolves;
+  // 3ds Max writes Ni 1.5 for everything, and repeats d in Tf.
+  return refracts && !dissolves && (filters || (source.filter == white && !source.diffuse));
+}
+
+/// Some files give in Tf what is absorbed, so a dark filter says only what hue the glass has.
+Color glass_tint(const MtlMaterial& source) {
+  Color through = strength(source.filter) > 0 ? *source.filter : source.diffuse.value_or(white);
+  const float brightest = max_component(through);
+  if (brightest == 0) return white;
+  if (brightest < 0.5f || brightest > 1 || strength(source.filter) == 0) through = through / brightest;
+  // Light that passes through is tinted at two faces.
+  return {std::sqrt(through.x), std::sqrt(through.y), std::sqrt(through.z)};
+}
+
+void make_glass(const MtlMaterial& source, Material& material) {
+  material.color = glass_tint(source);
+  material.transmission = material.specular = material.opacity = 1;
+  // Ns shapes only the highlights of lamps; what is seen through the glass is sharp.
+  material.roughness = 0;
+  material.thin = source.ior <= 1 && source.illum != 6 && source.illum != 7;
+}
+
+void make_shiny(const MtlMaterial& source, Material& material) {
+  const float specular = strength(source.specular);
+  const bool mirror = source.illum == 3 || source.illum == 5 || source.illum == 8;
+  const bool only_specular = !source.diffuse_map && strength(source.diffuse) < specular / 8;
+  if (source.exponent) material.roughness = roughness_of(*source.exponent);
+  if (mirror && (source.illum != 3 || !source.exponent)) material.roughness = 0;
+  // Blender writes Ks 0.5 for every plastic, black ones too, and a metal's colour in Kd.
+  if (!source.metallic && (mirror || (only_specular && specular > 0.5f))) {
+    material.metallic = 1;
+    if (only_specular) material.color = min(*source.specular, white);
+  }
+  material.specular = std::min(specular / dielectric_reflectance, 1.0f);
+}
+
+}  // namespace
+
+Material interpret(const MtlMaterial& source) {
+  Material material{.emission = source.emission.value_or(black), .opacity = opacity_of(source)};
+  if (source.diffuse) material.color = min(*source.diffuse, white);
+  // Beside a map, exporters leave the factor out or write zero.
+  if (source.diffuse_map && strength(source.diffuse) == 0) material.color = white;
+  if (source.emission_map && strength(source.emission) == 0) material.emission = white;
+  if (source.ior > 1) material.ior = std::min(*source.ior, 10.0f);
+
+  if (is_glass(source)) {
+    make_glass(source, material);
+  } else if (strength(source.specular) > 0 && source.illum.value_or(2) >= 2) {
+    make_shiny(source, material);
+  } else if (source.roughness && !source.specular) {
+    material.specular = 1;
+  }
+  if (source.roughness) material.roughness = std::min(*source.roughness, 1.0f);
+  if (source.metallic) material.metallic = std::min(*source.metallic, 1.0f);
+  return material;
+}
+
+}  // namespace voxlume::io::obj
