@@ -1,0 +1,78 @@
+#include "io/scene_file/document.hpp"
+
+#include "base/fail.hpp"
+#include "base/file.hpp"
+#include "io/formats.hpp"
+#include "io/scene_file/materials.hpp"
+#include "io/scene_file/members.hpp"
+#include "io/scene_file/objects.hpp"
+
+namespace voxlume::io {
+namespace scene_file {
+namespace {
+
+constexpr int newest_version = 1;
+
+void check_version(const Json& root) {
+  const Json* json = root.is(Json::Type::object) ? root.find("version") : nullptr;
+  if (json == nullptr) fail("a scene file is a JSON object that holds \"version\": {}", newest_version);
+  const double version = json->number();
+  if (version < 1 || version != std::floor(version)) json->refuse("expected a whole number from 1 up");
+  if (version > newest_version) {
+    fail("the file is of version {}, and this Voxlume reads only up to version {}", version, newest_version);
+  }
+}
+
+PointLight read_light(const Json& json) {
+  if (const Json* type = json.find("type")) std::ignore = type->choice("light type", {"point"});
+  PointLight light;
+  read_members(json, light, {"type"});
+  return light;
+}
+
+NamedCamera read_camera(const Json& json, Camera camera) {
+  read_members(json, camera);
+  if (!camera.eye || !camera.target) json.refuse(R"(a named camera needs an "eye" and a "target")");
+  at_place(json, [&] { validate(Settings{.camera = camera}); });
+  return {json.key(), camera};
+}
+
+}  // namespace
+
+Document read_document(const std::filesystem::path& path, Library& library) {
+  const auto root = Json::parse(read_file(path));
+  // First, so that a newer file is refused for its version and not for one of its new keys.
+  check_version(*root);
+
+  Document document;
+  read_members(*root, document.settings, {"version", "materials", "objects", "lights", "cameras"});
+  validate(document.settings);
+  if (const Json* cameras = root->find("cameras")) {
+    for (const Json& json : cameras->members()) {
+      document.cameras.push_back(read_camera(json, document.settings.camera));
+    }
+  }
+  Materials materials(library, path.parent_path());
+  if (const Json* named = root->find("materials")) materials.define(*named);
+  if (const Json* objects = root->find("objects")) {
+    document.model = read_objects(*objects, path.parent_path(), materials, library);
+  }
+  if (const Json* lights = root->find("lights")) {
+    for (const Json& json : lights->elements()) document.model.lights.push_back(read_light(json));
+  }
+  return document;
+}
+
+}  // namespace scene_file
+
+Scene read_scene_file(const std::filesystem::path& path) {
+  Scene scene;
+  scene_file::Library library(scene, path);
+  scene_file::Document document = scene_file::read_document(path, library);
+  scene_file::expand(document.model, scene);
+  scene.settings = document.settings;
+  scene.cameras = std::move(document.cameras);
+  return scene;
+}
+
+}  // namespace voxlume::io

@@ -1,0 +1,81 @@
+#include "io/scene_file/library.hpp"
+
+#include <voxlume/files.hpp>
+
+#include "base/fail.hpp"
+#include "base/file.hpp"
+#include "io/naming_file.hpp"
+#include "io/scene_file/document.hpp"
+#include "scene/limits.hpp"
+
+namespace voxlume::io::scene_file {
+namespace {
+
+/// The same for every spelling of a path. A link to a file keeps its own name, because the paths inside
+/// the file start from the link's folder.
+std::filesystem::path identity(const std::filesystem::path& path) {
+  std::error_code error;
+  const auto folder = std::filesystem::canonical(("." / path).parent_path(), error);
+  return error ? path : folder / path.filename();
+}
+
+}  // namespace
+
+std::filesystem::path read_path(const Json& json, const std::filesystem::path& folder) {
+  const std::string& name = json.string();
+  if (name.empty() || name.find('\0') != std::string::npos) json.refuse("expected the name of a file");
+  return folder / name;
+}
+
+Library::Library(Scene& scene, const std::filesystem::path& root) : scene_(scene) {
+  models_.try_emplace(identity(root));
+}
+
+const Model& Library::model(const std::filesystem::path& path) {
+  const auto [entry, is_new] = models_.try_emplace(identity(path));
+  std::optional<Model>& model = entry->second;
+  if (is_new) model = load_model(path);
+  if (!model) fail("{} places itself", path.string());
+  return *model;
+}
+
+Model Library::load_model(const std::filesystem::path& path) {
+  if (extension_of(path) != ".json") {
+    Scene loaded = load_scene(path);
+    const auto lights = loaded.all<PointLight>();
+    Model model{.lights = {lights.begin(), lights.end()}};
+    model.objects = scene_.import(std::move(loaded));
+    return model;
+  }
+  // Scene files do not go through `load_scene`, which would give each a library of its own.
+  if (++depth_ > limits::nesting) fail("scene files nest more than {} deep", limits::nesting);
+  scene_.sources.push_back(path);
+  Model model = naming_file(path, [&] { return read_document(path, *this).model; });
+  --depth_;
+  return model;
+}
+
+Id<Bitmap> Library::bitmap(const std::filesystem::path& path) {
+  const auto [entry, is_new] = bitmaps_.try_emplace(identity(path));
+  if (is_new) {
+    scene_.sources.push_back(path);
+    try {
+      entry->second = scene_.add(load_bitmap(path));
+    } catch (const Error& error) {
+      scene_.warnings.push_back(fmt::format("a texture is left out: {}", error.what()));
+    }
+  }
+  return entry->second;
+}
+
+Id<Mesh> Library::rectangle() {
+  if (!rectangle_) rectangle_ = scene_.add(rectangle_mesh());
+  return rectangle_;
+}
+
+Id<Mesh> Library::box() {
+  if (!box_) box_ = scene_.add(box_mesh());
+  return box_;
+}
+
+}  // namespace voxlume::io::scene_file

@@ -1,0 +1,1 @@
+voxlume_tests(scene_file voxlume_io)
