@@ -1,0 +1,1 @@
+voxlume_tests(io_meshes voxlume_io)
