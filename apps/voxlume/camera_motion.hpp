@@ -1,0 +1,27 @@
+#pragma once
+
+#include <optional>
+
+#include <voxlume/settings.hpp>
+
+namespace voxlume::app {
+
+/// Both ends are rendered.
+struct FrameRange {
+  int first = 0, last = 0;
+
+  [[nodiscard]] int count() const { return last - first + 1; }
+};
+
+struct CameraMotion {
+  std::optional<Double3> eye_end, target_end;
+  bool turntable = false;
+
+  explicit operator bool() const { return eye_end || target_end || turntable; }
+
+  /// The camera `step` frames into a run of `count`. `start` has an eye and a target, and a turntable's
+  /// `axis` passes through the target.
+  [[nodiscard]] Camera at(Camera start, Double3 axis, int step, int count) const;
+};
+
+}  // namespace voxlume::app

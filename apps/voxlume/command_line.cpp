@@ -1,0 +1,168 @@
+/// The only file that includes CLI11, which is slow to compile.
+#include "command_line.hpp"
+
+#include <fmt/format.h>
+
+#include <CLI/App.hpp>
+#include <CLI/Config.hpp>
+#include <CLI/Formatter.hpp>
+
+#include <voxlume/files.hpp>
+#include <voxlume/parameters.hpp>
+
+#include "commands.hpp"
+#include "errors.hpp"
+#include "option_values.hpp"
+#include "samples/samples.hpp"
+
+namespace voxlume::app {
+namespace {
+
+constexpr const char* examples = R"(Examples:
+  voxlume render castle.vox
+  voxlume render cornell --spp 256 -o cornell.exr
+  voxlume render helmet.glb --size 1920x1080 --eye -2,1,3 --target 0,0,0
+  voxlume render castle.vox --set sun.elevation=12 --time-limit 5
+  voxlume render castle.vox --turntable --frames 0:59 -o 'turn_###.png'
+  voxlume render castle.vox helmet.glb -o '{name}.jpg'
+  voxlume info castle.vox --json
+
+Exit status: 0 done, 1 bad input or failure, 2 bad usage.)";
+
+constexpr FrameRange turntable_frames{0, 59};
+
+std::string scene_help() {
+  return fmt::format("A file ({})\nor a built-in scene ({})", fmt::join(scene_extensions(), " "),
+                     fmt::join(samples::names(), ", "));
+}
+
+/// `take` gets each value in the order of the command line, so that the last one wins.
+void add_option(CLI::App& command, const char* group, const std::string& name, const char* value_name,
+                const std::string& help, const std::function<void(const std::string&)>& take) {
+  const auto checked = [=](const CLI::results_t& values) {
+    checking_option(name.substr(0, name.find(',')), [&] {
+      if (values.back().empty()) fail("the value is empty");
+      take(values.back());
+    });
+    return true;
+  };
+  command.add_option(name, checked, help)->type_name(value_name)->group(group)->trigger_on_parse();
+}
+
+void add_render_options(CLI::App& command, RenderOptions& options) {
+  using Text = const std::string&;
+  add_option(command, "Output", "-o,--output", "PATH",
+             "A .png, .jpg, .exr or .pfm file; {name}.png without it\n"
+             "{name} takes the scene's name, and a run of # the frame number",
+             [&](Text text) { options.output = text; });
+  add_option(command, "Output", "--stats", "FILE", "Write timings and ray counts as JSON",
+             [&](Text text) { options.stats = text; });
+  command.add_flag("-q,--quiet", options.quiet, "Show only warnings and errors")->group("Output");
+
+  for (const Alias& alias : aliases()) {
+    add_option(command, alias.group, alias.option, alias.value_name, alias.description(), [&](Text text) {
+      std::ranges::move(alias.assignments(text), std::back_inserter(options.assignments));
+    });
+  }
+  add_option(command, "Camera", "--camera", "NAME", "One of the cameras that `voxlume info` lists",
+             [&](Text text) { options.camera = text; });
+
+  add_option(command, "Frames", "--frames", "A:B", "Frames A to B inclusive",
+             [&](Text text) { options.frames = parse_frames(text); });
+  add_option(command, "Frames", "--eye-end", "X,Y,Z", "The eye moves evenly, and is here in the last frame",
+             [&](Text text) { options.motion.eye_end = parse_point(text); });
+  add_option(command, "Frames", "--target-end", "X,Y,Z", "The same for the target",
+             [&](Text text) { options.motion.target_end = parse_point(text); });
+  command
+      .add_flag("--turntable", options.motion.turntable, "Circle the target once; 60 frames without --frames")
+      ->group("Frames");
+
+  add_option(command, "Device", "--device", "NAME", "auto, cpu or cuda",
+             [&](Text text) { options.device.device = parse_device(text); });
+  add_option(command, "Device", "--isa", "NAME", "One of the targets that `voxlume devices` lists",
+             [&](Text text) { options.device.isa = text == "auto" ? "" : text; });
+  add_option(command, "Device", "--threads", "N", "One on each core without it",
+             [&](Text text) { options.device.threads = parse_threads(text); });
+}
+
+/// Names the first argument that `command` had no use for.
+void refuse_extras(const CLI::App& command) {
+  std::vector<std::string> extras = command.remaining();
+  std::erase(extras, "--");
+  if (extras.empty()) return;
+  const std::string& extra = extras.front();
+  std::vector<std::string> known;
+  if (extra.starts_with('-')) {
+    for (const CLI::Option* option : command.get_options()) {
+      for (const std::string& name : option->get_lnames()) known.push_back("--" + name);
+    }
+    fail<UsageError>("{}", unknown_name("option", extra.substr(0, extra.find('=')), known));
+  }
+  for (const CLI::App* subcommand : command.get_subcommands({})) known.push_back(subcommand->get_name());
+  if (known.empty()) fail<UsageError>("{} has no use for \"{}\"", command.get_name(), extra);
+  fail<UsageError>("{}", unknown_name("command", extra, known));
+}
+
+RenderOptions completed(RenderOptions options) {
+  if (options.scenes.empty()) fail<UsageError>("render needs a SCENE, as in `voxlume render cornell`");
+  if (options.motion.turntable && !options.frames) options.frames = turntable_frames;
+  if (options.motion && !options.frames) fail<UsageError>("--eye-end and --target-end need --frames A:B");
+  return options;
+}
+
+std::function<int()> printing(const std::string& text) {
+  return [text] {
+    fmt::print("{}", text);
+    return exit_done;
+  };
+}
+
+}  // namespace
+
+std::function<int()> parse_command_line(int argc, const char* const* argv) {
+  CLI::App app("Voxlume: a path tracer for voxel worlds and meshes.", "voxlume");
+  // Left-over arguments are ours to report, with the nearest right name.
+  app.allow_extras()->require_subcommand(0, 1)->footer(examples);
+  app.get_formatter()->label("SUBCOMMAND", "COMMAND");
+  app.set_version_flag("--version", "voxlume " VOXLUME_VERSION, "Print the version and exit");
+  const auto add_command = [&](const char* name, const char* help) {
+    return app.add_subcommand(name, help)->group("Commands");
+  };
+
+  RenderOptions options;
+  CLI::App* render = add_command("render", "Make pictures of scenes");
+  render->add_option("SCENE", options.scenes, scene_help())->type_name("");
+  add_render_options(*render, options);
+
+  std::string scene;
+  bool as_json = false;
+  CLI::App* info = add_command("info", "Tell what a scene holds")->footer("");
+  info->add_option("SCENE", scene, scene_help())->type_name("");
+  info->add_flag("--json", as_json, "Print JSON");
+
+  const CLI::App* devices = add_command("devices", "Tell what it will render on")->footer("");
+  const CLI::App* parameters = add_command("parameters", "List every parameter, as Markdown")->footer("");
+
+  try {
+    app.parse(argc, argv);
+  } catch (const CLI::CallForHelp&) {
+    return printing(app.help());
+  } catch (const CLI::CallForVersion& version) {
+    return printing(fmt::format("{}\n", version.what()));
+  } catch (const CLI::ParseError& error) {
+    throw UsageError(error.what());
+  }
+  refuse_extras(app);
+  for (const CLI::App* command : app.get_subcommands()) refuse_extras(*command);
+
+  if (render->parsed()) return [complete = completed(options)] { return run_render(complete); };
+  if (info->parsed()) {
+    if (scene.empty()) fail<UsageError>("info needs a SCENE, as in `voxlume info cornell`");
+    return [=] { return run_info(scene, as_json); };
+  }
+  if (devices->parsed()) return run_devices;
+  if (parameters->parsed()) return run_parameters;
+  fail<UsageError>("a command is needed, as in `voxlume render cornell`");
+}
+
+}  // namespace voxlume::app

@@ -1,0 +1,32 @@
+/// Each command returns its exit status or throws `Error`.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include <voxlume/renderer.hpp>
+
+#include "aliases.hpp"
+#include "camera_motion.hpp"
+
+namespace voxlume::app {
+
+struct RenderOptions {
+  std::vector<std::string> scenes;
+  std::optional<std::string> output;
+  std::optional<std::string> stats;
+  std::optional<std::string> camera;  ///< One of the scene's named cameras.
+  std::vector<Assignment> assignments;
+  std::optional<FrameRange> frames;
+  CameraMotion motion;
+  DeviceOptions device;
+  bool quiet = false;
+};
+
+int run_render(const RenderOptions& options);
+int run_info(const std::string& name, bool as_json);
+int run_devices();
+int run_parameters();
+
+}  // namespace voxlume::app

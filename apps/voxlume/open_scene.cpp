@@ -1,0 +1,26 @@
+#include "open_scene.hpp"
+
+#include <algorithm>
+
+#include <voxlume/files.hpp>
+
+#include "samples/samples.hpp"
+
+namespace voxlume::app {
+
+bool is_built_in(const std::string& name) { return name.find_first_of("./") == std::string::npos; }
+
+Scene open_scene(const std::string& name) {
+  return is_built_in(name) ? samples::make(name) : load_scene(name);
+}
+
+bool has_geometry(const Scene& scene) {
+  return std::ranges::any_of(scene.all<Object>(), [&](const Object& object) {
+    if (const auto* mesh = std::get_if<Id<Mesh>>(&object.shape)) return !scene.get(*mesh).triangles.empty();
+    if (const auto* grid = std::get_if<Id<VoxelGrid>>(&object.shape))
+      return !scene.get(*grid).chunks().empty();
+    return true;
+  });
+}
+
+}  // namespace voxlume::app

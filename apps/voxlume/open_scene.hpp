@@ -1,0 +1,17 @@
+#pragma once
+
+#include <string>
+
+#include <voxlume/scene.hpp>
+
+namespace voxlume::app {
+
+/// A bare word, with no folder and no extension, names a built-in scene.
+bool is_built_in(const std::string& name);
+
+Scene open_scene(const std::string& name);
+
+/// Whether there is a triangle, a voxel or a sphere.
+bool has_geometry(const Scene& scene);
+
+}  // namespace voxlume::app

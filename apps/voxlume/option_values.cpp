@@ -1,0 +1,60 @@
+#include "option_values.hpp"
+
+#include <algorithm>
+#include <charconv>
+
+#include <voxlume/parameters.hpp>
+
+#include "errors.hpp"
+
+namespace voxlume::app {
+namespace {
+
+constexpr int most_frames = 1'000'000;
+constexpr int most_threads = 1024;
+
+std::optional<int> parse_natural(std::string_view text) {
+  int number = 0;
+  const auto [end, error] = std::from_chars(text.begin(), text.end(), number);
+  if (error != std::errc{} || end != text.end() || number < 0) return std::nullopt;
+  return number;
+}
+
+}  // namespace
+
+FrameRange parse_frames(std::string_view text) {
+  const std::size_t colon = text.find(':');
+  const auto first = parse_natural(text.substr(0, colon));
+  const auto last = colon == std::string_view::npos ? first : parse_natural(text.substr(colon + 1));
+  if (!first || !last || *last < *first)
+    fail("expected A:B with 0 <= A <= B, such as 0:59, not \"{}\"", text);
+  if (*last - *first >= most_frames) fail("one run renders at most {} frames", most_frames);
+  return {*first, *last};
+}
+
+Double3 parse_point(std::string_view text) {
+  Camera camera;
+  try {
+    set_parameter(camera, "eye", text);
+    return camera.eye.value();
+  } catch (const std::exception&) {
+    fail("expected a point X,Y,Z, such as 0,2,-5, not \"{}\"", text);
+  }
+}
+
+DeviceKind parse_device(std::string_view text) {
+  const std::vector<std::string> names{"auto", "cpu", "cuda"};
+  const auto name = std::ranges::find(names, text);
+  if (name == names.end()) fail("{}", unknown_name("device", text, names));
+  return static_cast<DeviceKind>(name - names.begin());
+}
+
+int parse_threads(std::string_view text) {
+  const auto threads = parse_natural(text);
+  if (!threads || *threads > most_threads) {
+    fail("expected a whole number from 1 to {}, or 0 for one on each core, not \"{}\"", most_threads, text);
+  }
+  return *threads;
+}
+
+}  // namespace voxlume::app

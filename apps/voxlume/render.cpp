@@ -1,0 +1,186 @@
+#include <algorithm>
+#include <array>
+#include <chrono>
+
+#include <voxlume/files.hpp>
+#include <voxlume/parameters.hpp>
+
+#include "commands.hpp"
+#include "console.hpp"
+#include "errors.hpp"
+#include "interrupt.hpp"
+#include "open_scene.hpp"
+#include "outputs.hpp"
+#include "stats.hpp"
+
+namespace voxlume::app {
+namespace {
+
+using Clock = std::chrono::steady_clock;
+
+double milliseconds_since(Clock::time_point start) {
+  return std::chrono::duration<double, std::milli>(Clock::now() - start).count();
+}
+
+/// Checks the settings that the command line gives, which may also name the one frame.
+FrameRange frames_of(const RenderOptions& options) {
+  Scene trial;
+  assign(options.assignments, trial);
+  checking_option("render", [&] { validate(trial.settings); });
+  return options.frames.value_or(FrameRange{trial.settings.sampling.frame, trial.settings.sampling.frame});
+}
+
+Camera named_camera(const Scene& scene, const std::string& name) {
+  const auto found = std::ranges::find(scene.cameras, name, &NamedCamera::name);
+  if (found != scene.cameras.end()) return found->camera;
+  std::vector<std::string> names(scene.cameras.size());
+  std::ranges::transform(scene.cameras, names.begin(), &NamedCamera::name);
+  fail("{}", unknown_name("camera", name, names));
+}
+
+/// Only a scene file can ask for a picture of its environment alone.
+bool may_be_empty(const std::string& name) {
+  std::string extension = std::filesystem::path(name).extension();
+  for (char& c : extension) c = static_cast<char>(std::tolower(static_cast<unsigned char>(c)));
+  return extension == ".json";
+}
+
+/// A camera from a file may be tilted, so only an `up` that the settings give takes the place of the
+/// vertical.
+Double3 turntable_axis(const Settings& settings) {
+  if (settings.camera.up != Camera{}.up) return settings.camera.up;
+  return settings.model_up == UpAxis::z ? Double3{0, 0, 1} : Double3{0, 1, 0};
+}
+
+class RenderCommand {
+ public:
+  explicit RenderCommand(const RenderOptions& options)
+      : options_(options),
+        frames_(frames_of(options)),
+        pattern_(options.output.value_or(frames_.count() > 1 ? "{name}_####.png" : "{name}.png")),
+        kind_(checking_option("-o", [&] { return image_kind(pattern_); })),
+        renderer_(options.device),
+        console_(options.quiet) {}
+
+  int run() {
+    plan_outputs();
+    std::size_t failures = 0;
+    for (const std::string& name : options_.scenes) {
+      if (Interrupt::requested()) break;
+      try {
+        render_scene(name);
+      } catch (const Error& error) {
+        console_.error(error.what());
+        ++failures;
+      }
+    }
+    if (options_.stats && wrote_picture_) stats_.save(*options_.stats, renderer_.target());
+    return failures == 0 ? exit_done : exit_failed;
+  }
+
+ private:
+  void plan_outputs() {
+    if (options_.stats) outputs_.add(*options_.stats);
+    for (const std::string& name : options_.scenes) {
+      for (int step = 0; step < frames_.count(); ++step) {
+        outputs_.add(output_path(pattern_, name, frames_.first + step));
+      }
+    }
+    for (const std::string& name : options_.scenes) {
+      if (!is_built_in(name)) outputs_.protect(std::array{std::filesystem::path(name)});
+    }
+    // One scene's picture could replace another scene's texture, and only loading that scene tells.
+    if (options_.scenes.size() == 1 || !outputs_.replaces_files()) return;
+    for (const std::string& name : options_.scenes) outputs_.protect(sources_of(name));
+  }
+
+  static std::vector<std::filesystem::path> sources_of(const std::string& name) {
+    try {
+      return open_scene(name).sources;
+    } catch (const Error&) {
+      return {};  // It is reported when its turn comes.
+    }
+  }
+
+  /// Runs `work`, whose errors do not know what the scene is called.
+  template <class Work>
+  static auto naming(const std::string& name, const Work& work) {
+    try {
+      return work();
+    } catch (const Error& error) {
+      fail("{}: {}", name, error.what());
+    } catch (const std::bad_alloc&) {
+      fail("{}: there is not enough memory to render it", name);
+    }
+  }
+
+  void render_scene(const std::string& name) {
+    const auto start = Clock::now();
+    Scene scene = open_scene(name);
+    console_.warn(name, scene.warnings);
+    outputs_.protect(scene.sources);
+    if (!has_geometry(scene) && !may_be_empty(name)) {
+      fail("{}: there is nothing to draw: it has no triangles or voxels", name);
+    }
+    const Camera camera = naming(name, [&] {
+      if (options_.camera) scene.settings.camera = named_camera(scene, *options_.camera);
+      assign(options_.assignments, scene);
+      return options_.motion ? renderer_.camera(scene, scene.settings) : scene.settings.camera;
+    });
+    stats_.add_load(milliseconds_since(start));
+
+    // Until now there was no picture to save, and Ctrl-C ended the process.
+    const Interrupt interrupt;
+    for (int step = 0; step < frames_.count(); ++step) {
+      Settings settings = scene.settings;
+      if (options_.frames) settings.sampling.frame = frames_.first + step;
+      if (options_.motion) {
+        settings.camera = options_.motion.at(camera, turntable_axis(scene.settings), step, frames_.count());
+      }
+      render_frame(name, scene, settings, step);
+      if (Interrupt::requested()) break;
+    }
+  }
+
+  void render_frame(const std::string& name, const Scene& scene, const Settings& settings, int step) {
+    const std::filesystem::path path = output_path(pattern_, name, frames_.first + step);
+    const auto on_progress = [&](const Progress& progress) {
+      console_.progress(path.native(), progress, step, frames_.count());
+      return !Interrupt::requested();
+    };
+    const auto start = Clock::now();
+    const Frame frame = naming(name, [&] { return renderer_.render(scene, settings, on_progress); });
+    const Bitmap bitmap =
+        kind_ == ImageKind::display ? renderer_.develop(frame.image, settings.film) : Bitmap{};
+    const double milliseconds = milliseconds_since(start);
+    stats_.add_frame(frame, milliseconds, step == 0);
+    console_.warn(name, frame.warnings);
+
+    if (kind_ == ImageKind::display) {
+      save_image(bitmap, path);
+    } else {
+      save_image(frame.image, path);
+    }
+    wrote_picture_ = true;
+    console_.note(fmt::format("{} {} ({}x{}, {:.0f} spp, {:.1f} s)",
+                              Interrupt::requested() ? "interrupted; wrote the picture so far to" : "wrote",
+                              path.string(), frame.image.width, frame.image.height, frame.samples_per_pixel,
+                              milliseconds / 1000));
+  }
+
+  const RenderOptions& options_;
+  FrameRange frames_;
+  std::string pattern_;
+  ImageKind kind_;
+  Renderer renderer_;
+  Console console_;
+  Outputs outputs_;
+  Stats stats_;
+  bool wrote_picture_ = false;
+};
+
+}  // namespace
+
+int run_render(const RenderOptions& options) { return RenderCommand(options).run(); }
+
+}  // namespace voxlume::app

@@ -1,0 +1,60 @@
+#include "stats.hpp"
+
+#include <fmt/format.h>
+#include <unistd.h>
+
+#include <cerrno>
+#include <cstring>
+#include <fstream>
+
+#include "errors.hpp"
+#include "json_text.hpp"
+
+namespace voxlume::app {
+namespace {
+
+void write_whole(const std::filesystem::path& path, const std::string& text) {
+  // Through a link, not over it.
+  const std::filesystem::path real = std::filesystem::weakly_canonical(path);
+  const std::filesystem::path draft = real.parent_path() / fmt::format(".voxlume-stats-{}", getpid());
+  std::ofstream file(draft);
+  file << text;
+  file.close();
+  if (!file || std::rename(draft.c_str(), real.c_str()) != 0) {
+    const std::string cause = std::strerror(errno);
+    std::remove(draft.c_str());
+    fail("{}: cannot be written: {}", path.string(), cause);
+  }
+}
+
+}  // namespace
+
+void Stats::add_frame(const Frame& frame, double milliseconds, bool first_of_scene) {
+  const double loading_ms = first_of_scene ? frame.upload_ms : 0;
+  load_ms_ += loading_ms;
+  frame_ms_.push_back(milliseconds - loading_ms);
+  samples_per_pixel_.push_back(frame.samples_per_pixel);
+  rays_ += frame.rays;
+  for (const PassTime& pass : frame.passes) pass_ms_[pass.name] += pass.milliseconds;
+}
+
+void Stats::save(const std::filesystem::path& path, const TargetInfo& target) const {
+  std::vector<std::string> passes;
+  passes.reserve(pass_ms_.size());
+  for (const auto& [name, ms] : pass_ms_) passes.push_back(fmt::format("{}: {:.3f}", json_string(name), ms));
+  write_whole(path, fmt::format(R"({{
+  "device": {},
+  "isa": {},
+  "load_ms": {:.3f},
+  "frame_ms": [{:.3f}],
+  "samples_per_pixel": [{}],
+  "rays": {},
+  "passes": {{{}}}
+}}
+)",
+                                json_string(target.device), json_string(target.name), load_ms_,
+                                fmt::join(frame_ms_, ", "), fmt::join(samples_per_pixel_, ", "), rays_,
+                                fmt::join(passes, ", ")));
+}
+
+}  // namespace voxlume::app

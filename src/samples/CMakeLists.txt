@@ -1,0 +1,1 @@
+voxlume_layer(samples voxlume)

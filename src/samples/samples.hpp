@@ -1,0 +1,20 @@
+/// The built-in scenes, made with the public API alone.
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include <voxlume/scene.hpp>
+
+namespace voxlume::samples {
+
+std::vector<std::string> names();
+
+/// Throws `Error`, giving the nearest name, if there is no such scene.
+Scene make(std::string_view name);
+
+/// A box of side 2 with a coated checker cube, a gold sphere and a glass cube under a ceiling light.
+Scene cornell();
+
+}  // namespace voxlume::samples
