@@ -16,6 +16,7 @@ set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 
 include(cmake/Layers.cmake)
+include(cmake/Targets.cmake)
 
 find_package(fmt REQUIRED)
 find_package(TBB REQUIRED)

@@ -58,4 +58,8 @@ class VoxelChunk {
   Bounds bounds_;
 };
 
+inline Int3 chunk_at(const VoxelGrid::Chunks::key_type& key) {
+  return {std::get<0>(key), std::get<1>(key), std::get<2>(key)};
+}
+
 }  // namespace voxlume

@@ -106,8 +106,7 @@ std::uint64_t VoxelGrid::count() const {
 Bounds VoxelGrid::bounds() const {
   Bounds result;
   for (const auto& [key, chunk] : chunks_) {
-    const Double3 corner =
-        Double3(Int3{std::get<0>(key), std::get<1>(key), std::get<2>(key)}) * VoxelChunk::side;
+    const Double3 corner = Double3(chunk_at(key)) * VoxelChunk::side;
     result.extend({corner + chunk->bounds().lower, corner + chunk->bounds().upper});
   }
   return result;

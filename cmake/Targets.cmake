@@ -1,0 +1,23 @@
+# The CPU targets that kernels are compiled for, and the flags of each.
+find_package(hwy REQUIRED)
+
+set(VOXLUME_TARGETS scalar)
+set(VOXLUME_FLAGS_scalar -DVOXLUME_ONE_LANE -ffp-contract=off)
+if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
+  list(PREPEND VOXLUME_TARGETS avx512 avx2 sse4)
+  set(VOXLUME_FLAGS_sse4 -march=x86-64-v2)
+  set(VOXLUME_FLAGS_avx2 -march=x86-64-v3 -mtune=skylake -ffp-contract=fast)
+  set(VOXLUME_FLAGS_avx512 -march=x86-64-v4 -mtune=skylake-avx512 -mprefer-vector-width=512 -ffp-contract=fast)
+endif()
+
+# Compiles the sources of a CMake target as kernels of one CPU target.
+function(voxlume_compile_for library target)
+  target_include_directories(${library} PRIVATE ${PROJECT_SOURCE_DIR}/src)
+  target_include_directories(${library} SYSTEM PRIVATE $<TARGET_PROPERTY:hwy::hwy,INTERFACE_INCLUDE_DIRECTORIES>)
+  target_compile_definitions(${library} PRIVATE VOXLUME_TARGET=${target} HWY_COMPILE_ONLY_STATIC HWY_DISABLE_PCLMUL_AES)
+  # Lanes are read as arrays of numbers and packets as arrays of lanes, hence no strict aliasing. Stores to
+  # queues read the lanes that they then discard, which GCC reports as uninitialised.
+  target_compile_options(${library} PRIVATE ${VOXLUME_FLAGS_${target}} -fno-strict-aliasing -fno-math-errno
+    -fno-exceptions -Wno-uninitialized $<$<CXX_COMPILER_ID:GNU>:-Wno-maybe-uninitialized>
+    $<$<BOOL:${VOXLUME_SANITIZE}>:-fno-sanitize-address-use-after-scope>)
+endfunction()

@@ -1,0 +1,1 @@
+voxlume_layer(accel voxlume_base)

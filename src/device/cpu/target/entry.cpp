@@ -1,0 +1,54 @@
+/// This target's table of entry points, and those of them that only move data into lanes.
+
+#include "device/cpu/target/schedule.hpp"
+#include "kernel/post/tone_map.hpp"
+#include "kernel/trace/bvh.hpp"
+
+namespace voxlume::VOXLUME_TARGET {
+namespace {
+
+template <Query query>
+void trace_columns(const layout::Scene& scene, const cpu::RayColumns& in, const cpu::HitColumns& out,
+                   bool coherent) {
+  constexpr std::size_t batch = std::size_t{max_packets} * lane_count;
+  Ray rays[max_packets];
+  Hit hits[max_packets];
+  for (std::size_t begin = 0; begin < in.count; begin += batch) {
+    const int size = static_cast<int>(in.count - begin < batch ? in.count - begin : batch),
+              packets = packets_for(size);
+    for (int p = 0; p < packets; ++p) {
+      const std::size_t i = begin + static_cast<std::size_t>(p) * lane_count;
+      rays[p] = {{load(in.origin[0] + i), load(in.origin[1] + i), load(in.origin[2] + i)},
+                 {load(in.direction[0] + i), load(in.direction[1] + i), load(in.direction[2] + i)},
+                 select(first_lanes(size - p * lane_count), min(load(in.t_max + i), far_away), -1.0f)};
+    }
+    trace<query>(scene, rays, hits, packets, coherent);
+    for (int p = 0; p < packets; ++p) {
+      const std::size_t i = begin + static_cast<std::size_t>(p) * lane_count;
+      store(out.source + i, hits[p].source);
+      if (query == Query::any) continue;
+      store(out.t + i, hits[p].t);
+      store(out.primitive + i, hits[p].primitive);
+    }
+  }
+}
+
+void develop(const layout::Triple* radiance, std::size_t count, float gain, layout::ToneMap map,
+             std::int32_t* pixels) {
+  for (std::size_t i = 0; i < count; i += lane_count) {
+    const int size = static_cast<int>(count - i < lane_count ? count - i : lane_count);
+    const auto* words = reinterpret_cast<const std::int32_t*>(radiance + i);
+    const Int at = min(lane_index(), size - 1) * 3;
+    const Vec3 color{float_from_bits(gather(words, at)), float_from_bits(gather(words, at + 1)),
+                     float_from_bits(gather(words, at + 2))};
+    const Int encoded = encode_pixel(tone_map(map, color * gain));
+    __builtin_memcpy(pixels + i, &encoded, size * sizeof(std::int32_t));
+  }
+}
+
+}  // namespace
+
+extern const cpu::Kernels kernels{
+    lane_count, bvh_arity, render_tile, trace_columns<Query::closest>, trace_columns<Query::any>, develop};
+
+}  // namespace voxlume::VOXLUME_TARGET

@@ -1,0 +1,44 @@
+#include "device/cpu/target/schedule.hpp"
+#include "kernel/trace/ground.hpp"
+#include "kernel/trace/packet.hpp"
+#include "kernel/trace/stream.hpp"
+#include "kernel/trace/voxel_batch.hpp"
+
+namespace voxlume::VOXLUME_TARGET {
+namespace {
+
+template <Query query>
+[[gnu::noinline]] void trace_voxels(const layout::Scene& scene, const Ray* rays, Hit* hits, int packets,
+                                    bool coherent) {
+  VoxelBatch<query>(scene.voxels, rays, hits, coherent).run(packets);
+}
+
+template <Query query>
+[[gnu::noinline]] void trace_packets(const layout::Scene& scene, const Ray* rays, Hit* hits, int packets) {
+  for (int p = 0; p < packets; ++p) PacketTraversal<query>(scene, rays[p], hits[p]).run();
+}
+
+template <Query query>
+[[gnu::noinline]] void trace_stream(const layout::Scene& scene, const Ray* rays, Hit* hits, int packets) {
+  StreamTraversal<query> stream(scene, rays, hits);
+  for (int p = 0; p < packets; ++p) stream.add(p);
+  stream.run();
+}
+
+}  // namespace
+
+template <Query query>
+void trace(const layout::Scene& scene, const Ray* rays, Hit* hits, int packets, bool coherent) {
+  for (int p = 0; p < packets; ++p) hits[p] = hit_ground<query>(scene, rays[p]);
+  if (scene.voxels.nodes != nullptr) trace_voxels<query>(scene, rays, hits, packets, coherent);
+  if (scene.root == layout::link_none) return;
+  if constexpr (lane_count > 1) {
+    if (!coherent && !scene.tiny) return trace_stream<query>(scene, rays, hits, packets);
+  }
+  trace_packets<query>(scene, rays, hits, packets);
+}
+
+template void trace<Query::closest>(const layout::Scene&, const Ray*, Hit*, int, bool);
+template void trace<Query::any>(const layout::Scene&, const Ray*, Hit*, int, bool);
+
+}  // namespace voxlume::VOXLUME_TARGET

@@ -1,0 +1,185 @@
+/// The stages of a path. They hold all the lighting maths; a device's schedule only moves packets between
+/// them.
+#pragma once
+
+#include "kernel/bsdf/bsdf.hpp"
+#include "kernel/light/lamps.hpp"
+#include "kernel/light/sky.hpp"
+#include "kernel/path/camera.hpp"
+
+namespace voxlume::VOXLUME_TARGET {
+
+/// What a path carries beside its ray. Queues copy whatever is added here.
+struct Path {
+  Vec3 throughput;
+  Float pdf;  ///< Of the ray's direction; `far_away` where no light sample could have taken it.
+  Float least_alpha;
+  Sampler sampler;
+  Int pixel;  ///< The schedule's name for it.
+};
+
+struct PathRay {
+  Ray ray;
+  Path path;
+};
+
+/// Light for a pixel, if its ray meets nothing. Lanes with none to give have an idle ray.
+struct Connection {
+  Ray ray;
+  Vec3 radiance;
+};
+
+/// The pairs of dimensions that each bounce draws, after the camera's one.
+enum Draw {
+  draw_direction = 1,
+  draw_choices,
+  draw_sun,
+  draw_lamp,
+  draw_roulette,
+  draws_per_bounce = draw_roulette
+};
+
+VOXLUME_KERNEL PathRay generate(const layout::Frame& frame, Int x, Int y, Int sample, Int pixel) {
+  const Sampler sampler = make_sampler(frame.seed, x, y, sample);
+  const Vec2 offset = sample_filter(frame.filter, sampler.pair(0).unit());
+  return {camera_ray(frame.camera, {to_float(x) + 0.5f + offset.x, to_float(y) + 0.5f + offset.y}),
+          {splat(1.0f), far_away, Bsdf::mirror_alpha, sampler, pixel}};
+}
+
+/// What a pixel may be given of light that has scattered `bounces` times: finite, and within the frame's
+/// limit once the path has been diffuse.
+VOXLUME_KERNEL Vec3 admit(const layout::Frame& frame, const Path& path, int bounces, Vec3 radiance) {
+  const Float brightest = max_component(radiance);
+  const Float limit =
+      bounces > 1 ? select(path.least_alpha > Bsdf::mirror_alpha, frame.indirect_limit, far_away) : far_away;
+  const Vec3 limited = select(brightest > limit, radiance * (limit / brightest), radiance);
+  return select(radiance.x + radiance.y + radiance.z < far_away, limited, splat(0.0f));
+}
+
+/// The light that a path finds when its ray leaves the scene.
+VOXLUME_KERNEL Vec3 escape(const layout::Frame& frame, const Ray& ray, const Path& path, int bounces) {
+  const layout::Sky& sky = frame.sky;
+  Vec3 radiance = sky_radiance(sky, ray.direction);
+  if (const Mask sun = sees_sun(sky, ray.direction); sky.has_sun && any(sun)) {
+    radiance = radiance +
+               splat(sky.sun_radiance) * select(sun, mis_weight(path.pdf, cone_pdf(sky.sun_versine)), 0.0f);
+  }
+  return admit(frame, path, bounces, path.throughput * radiance);
+}
+
+/// A path where it has hit a surface after `bounces` scattering events.
+class PathVertex {
+ public:
+  VOXLUME_KERNEL PathVertex(const layout::Scene& scene, const layout::Frame& frame, const Ray& ray,
+                            const Path& path, const Hit& hit, int bounces)
+      : scene_(scene),
+        frame_(frame),
+        ray_(ray),
+        path_(path),
+        hit_(hit),
+        bounces_(bounces),
+        active_(ray.t_max >= 0.0f),
+        point_(point_at(scene, ray, hit, active_)),
+        base_(material_base(scene, point_.material)) {}
+
+  [[nodiscard]] VOXLUME_KERNEL Mask emits() const {
+    return active_ & has_any(bits(), layout::material_emits);
+  }
+
+  [[nodiscard]] VOXLUME_KERNEL Vec3 emitted() const {
+    const Emission emission =
+        emission_of(scene_, point_.material, bits(), point_.paint.uv, has_any(point_.bits, point_behind));
+    const Float weight = mis_weight(path_.pdf, lamp_pdf(scene_, ray_, hit_, point_, emission.density));
+    return admit(frame_, path_, bounces_, path_.throughput * emission.radiance * weight);
+  }
+
+  /// The surface, made ready to scatter.
+  struct Shading {
+    Basis basis;
+    Bsdf bsdf;
+    Vec2 choices;  ///< Of a lamp and of a lobe.
+  };
+
+  [[nodiscard]] VOXLUME_KERNEL Shading shading() const {
+    const Mask glossy = has_any(bits(), layout::material_glossy);
+    const Basis basis(any(glossy) ? select(glossy, reflecting_normal(), point_.shading_normal)
+                                  : point_.shading_normal);
+    const Vec3 wo = basis.to_local(-ray_.direction);
+    const Bsdf bsdf(surface_of(scene_, point_, base_), {wo.x, wo.y, max(wo.z, 1e-5f)}, path_.least_alpha);
+    return {basis, bsdf,
+            bsdf.glossy() || scene_.lamp_count > 0 ? draw(draw_choices).unit() : Vec2{0.0f, 0.0f}};
+  }
+
+  [[nodiscard]] VOXLUME_KERNEL LightSample sun() const {
+    return sample_sun(frame_.sky, draw(draw_sun).unit());
+  }
+
+  [[nodiscard]] VOXLUME_KERNEL LightSample lamp(const Shading& shading) const {
+    return sample_lamps(scene_, point_.spawn(point_.normal), draw(draw_lamp), shading.choices.x);
+  }
+
+  [[nodiscard]] VOXLUME_KERNEL Connection connect(const Shading& shading, const LightSample& light) const {
+    const Vec3 wi = shading.basis.to_local(light.direction), origin = point_.spawn(light.direction);
+    const BsdfValue bsdf = shading.bsdf.eval(wi);
+    const Vec3 radiance =
+        admit(frame_, path_, bounces_ + 1,
+              path_.throughput * bsdf.value * light.weight * mis_weight(light.pdf, bsdf.pdf));
+    // The distance was measured from the front, and a transmitted ray starts behind.
+    const Float distance = light.distance - select(wi.z < 0.0f, 4.0f * point_.margin, 0.0f);
+    const Mask useful =
+        active_ & same_side(wi, light.direction) & (max_component(radiance) > 0.0f) & !shading.bsdf.sharp();
+    return {{origin, light.direction, select(useful, max(distance, 0.0f), -1.0f)}, radiance};
+  }
+
+  /// Lanes whose path ends here get an idle ray.
+  [[nodiscard]] VOXLUME_KERNEL PathRay scatter(const Shading& shading) const {
+    const BsdfSample sample = shading.bsdf.sample(draw(draw_direction).unit(), shading.choices.y);
+    const Vec3 direction = shading.basis.to_world(sample.wi);
+    Vec3 throughput = path_.throughput * sample.weight;
+    Mask alive = active_ & same_side(sample.wi, direction) & (max_component(throughput) > 0.0f);
+    if (bounces_ >= roulette_from) {
+      const Float survival = min(max_component(throughput) * roulette_gain, 1.0f);
+      alive = alive & (to_unit(draw(draw_roulette).x) < survival);
+      throughput = throughput / survival;
+    }
+    return {{point_.spawn(direction), direction, select(alive, far_away, -1.0f)},
+            {throughput, select(shading.bsdf.sharp(), far_away, sample.pdf),
+             max(select(sample.diffuse, frame_.caustic_alpha, 0.0f), path_.least_alpha), path_.sampler,
+             path_.pixel}};
+  }
+
+ private:
+  /// Paths play roulette from this bounce on, once their throughput is under 1 / gain.
+  static constexpr int roulette_from = 1;
+  static constexpr float roulette_gain = 2;
+
+  [[nodiscard]] VOXLUME_KERNEL Int bits() const { return base_[&layout::Material::Base::bits]; }
+  [[nodiscard]] VOXLUME_KERNEL RandomPair draw(Draw what) const {
+    return path_.sampler.pair(bounces_ * draws_per_bounce + what);
+  }
+
+  /// A shading normal must not let light through the surface itself.
+  [[nodiscard]] VOXLUME_KERNEL Mask same_side(Vec3 wi, Vec3 direction) const {
+    return wi.z * dot(direction, point_.normal) > 0.0f;
+  }
+
+  /// The shading normal, bent just enough that the mirror direction clears the surface.
+  [[nodiscard]] VOXLUME_KERNEL Vec3 reflecting_normal() const {
+    const Vec3 wo = -ray_.direction, mirrored = reflect(wo, point_.shading_normal);
+    const Float shortfall = min(0.5f * dot(wo, point_.normal), 0.02f) - dot(mirrored, point_.normal);
+    return select(shortfall > 0.0f, normalize(wo + normalize(mirrored + point_.normal * shortfall)),
+                  point_.shading_normal);
+  }
+
+  const layout::Scene& scene_;
+  const layout::Frame& frame_;
+  const Ray& ray_;
+  const Path& path_;
+  const Hit& hit_;
+  int bounces_;
+  Mask active_;
+  SurfacePoint point_;
+  MaterialBase base_;
+};
+
+}  // namespace voxlume::VOXLUME_TARGET

@@ -1,0 +1,62 @@
+#pragma once
+
+#include "kernel/surface/point.hpp"
+#include "kernel/trace/bvh.hpp"
+#include "kernel/trace/voxel_lookup.hpp"
+
+namespace voxlume::VOXLUME_TARGET {
+
+VOXLUME_KERNEL Int voxel_material(const Record<layout::GridInstance>& grid, Int voxel) {
+  using G = layout::GridInstance;
+  return select(has_any(voxel, layout::voxel_color_flag) | (voxel == 0), grid[&G::color_material],
+                grid[&G::block_materials] + voxel - 1);
+}
+
+/// The face that a ray crosses: of the voxel that it enters or, if it enters air, of the one that it leaves.
+VOXLUME_KERNEL SurfacePoint voxel_point(const layout::Scene& scene, const Ray& world_ray, const Hit& hit,
+                                        Mask active) {
+  using G = layout::GridInstance;
+  const auto grid =
+      gather_alike(scene.voxels.instances, select(active, layout::hit_first_grid - hit.source, 0));
+  const Ray ray = transformed(grid[&G::to_local], world_ray);
+  const Vec3 near_by = ray.at(hit.t);
+  // The hit has the low byte of each coordinate, which settles what rounding leaves open.
+  const Cell guess = floor_to_int(near_by), low{hit.primitive, hit.primitive >> 8, hit.primitive >> 16};
+  const Cell cell = guess + ((low - guess) << 24 >> 24);
+  const Mask y = has_any(hit.primitive, layout::voxel_hit_y), z = has_any(hit.primitive, layout::voxel_hit_z);
+  const Vec3 axis{select(y | z, 0.0f, 1.0f), select(y, 1.0f, 0.0f), select(z, 1.0f, 0.0f)};
+  const Vec3 toward_ray = times_sign(axis, -ray.direction);
+
+  const GridPages pages(grid);
+  Int voxel = voxel_at(scene.voxels, pages, cell, active);
+  const Mask into_air = voxel == 0, inside = active & has_any(hit.primitive, layout::voxel_hit_inside);
+  Float outer_ior = 1.0f;
+  if (any(inside)) {
+    using M = layout::Material;
+    const Int left = voxel_at(scene.voxels, pages, cell + floor_to_int(toward_ray), inside);
+    const Float ior = gather(scene.materials, voxel_material(grid, left), &M::extras)[&M::Extras::ior];
+    outer_ior = select(inside & !into_air, ior, 1.0f);
+    voxel = select(into_air, left, voxel);
+  }
+
+  // The point keeps clear of the face's edges too, so that the next ray starts in the cell before the face.
+  const Affine to_world = grid[&G::to_world], to_local = grid[&G::to_local];
+  const Vec3 center = to_float(cell) + splat(0.5f);
+  const Float world_reach = to_world.magnitude(max_component(center) + 1.0f);
+  const Float margin = min(to_local.magnitude(world_reach) * (rounding_margin / 4), 0.25f);
+  const Vec3 reach = (splat(1.0f) - axis) * (0.5f - margin);
+  const Vec3 position = center + min(max(near_by - center, -reach), reach) + toward_ray * 0.5f;
+  const Vec3 gradient = to_local.normal_back(select(into_air, -toward_ray, toward_ray));
+  const Float cell_size = 1.0f / length(gradient);
+
+  SurfacePoint point =
+      plain_point(to_world.point(position), gradient * cell_size, voxel_material(grid, voxel));
+  point.margin = margin * cell_size;
+  point.outer_ior = outer_ior;
+  if (const Mask colored = has_any(voxel, layout::voxel_color_flag); any(colored)) {
+    point.paint.tint = select(colored, unpack_srgb(voxel), point.paint.tint);
+  }
+  return point;
+}
+
+}  // namespace voxlume::VOXLUME_TARGET

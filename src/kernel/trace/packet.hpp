@@ -1,0 +1,144 @@
+/// BVH traversal by a packet of rays that share one stack. Right for any rays, and fast for rays that go the
+/// same way. With one lane it is the plain traversal of one ray.
+#pragma once
+
+#include "kernel/trace/bvh.hpp"
+#include "kernel/trace/cutout.hpp"
+
+namespace voxlume::VOXLUME_TARGET {
+
+/// Bounds on a packet's rays along one axis, which test all the children of a node at once.
+class AxisInterval {
+ public:
+  VOXLUME_KERNEL AxisInterval(Float origin, Float inverse, Mask active) {
+    const Float lowest = min_of_lanes(select(active, inverse, far_away));
+    const Float highest = max_of_lanes(select(active, inverse, -far_away));
+    const Float low_origin = min_of_lanes(select(active, origin, far_away));
+    const Float high_origin = max_of_lanes(select(active, origin, -far_away));
+    negative_ = first(highest) < 0;
+    both_ways_ = first(lowest) < 0 && !negative_;
+    near_origin_ = negative_ ? low_origin : high_origin;
+    far_origin_ = negative_ ? high_origin : low_origin;
+    near_inverse_ = negative_ ? highest : lowest;
+    far_inverse_ = negative_ ? lowest : highest;
+    if (both_ways_) {
+      near_inverse_ = min_of_lanes(select(active & (inverse > 0.0f), inverse, far_away));
+      far_inverse_ = max_of_lanes(select(active & (inverse < 0.0f), inverse, -far_away));
+    }
+  }
+
+  [[nodiscard]] VOXLUME_KERNEL int negative() const { return negative_ ? 1 : 0; }
+
+  /// Narrows [near, far] to when some ray may be between the bounds of children `first` and up.
+  VOXLUME_KERNEL void clip(const float (&bounds)[2][bvh_arity], int first, Float& near, Float& far) const {
+    const Float enter = (load(bounds[negative()] + first) - near_origin_) * near_inverse_;
+    const Float leave = (load(bounds[1 - negative()] + first) - far_origin_) * far_inverse_;
+    // A packet that spreads both ways never leaves a slab, and enters it from either side.
+    near = max(near, both_ways_ ? max(enter, leave) : enter);
+    far = both_ways_ ? far : min(far, leave);
+  }
+
+ private:
+  Float near_origin_, far_origin_, near_inverse_, far_inverse_;
+  bool negative_, both_ways_;
+};
+
+template <Query query, bool in_instance = false>
+class PacketTraversal {
+ public:
+  /// Improves on `hit`, whose `t` bounds the rays.
+  VOXLUME_KERNEL PacketTraversal(const layout::Scene& scene, const Ray& ray, Hit& hit, int instance = 0)
+      : scene_(scene),
+        ray_(ray),
+        hit_(hit),
+        instance_(instance),
+        turn_(ray.direction),
+        sheared_(shear_ray(turn_, ray.origin, ray.direction)) {}
+
+  VOXLUME_KERNEL void run() {
+    const Mask active = hit_.t >= 0.0f;
+    if (!any(active)) return;
+    const Vec3 inverse = safe_inverse(ray_.direction);
+    const AxisInterval x(ray_.origin.x, inverse.x, active), y(ray_.origin.y, inverse.y, active),
+        z(ray_.origin.z, inverse.z, active);
+    const int octant = x.negative() | y.negative() << 1 | z.negative() << 2;
+
+    // An entry is the link of a node with a child's number, for that child's box is tested again by each ray.
+    std::int32_t parents[layout::bvh_stack_size + lane_count], children[layout::bvh_stack_size + lane_count];
+    int size = 0;
+    std::int32_t link = scene_.instances[instance_].root;
+    while (true) {
+      if ((link & 7) == layout::link_node) {
+        const Node& node = follow<Node>(scene_.bvh, link);
+        const Float reach = max_of_lanes(hit_.t);
+        VOXLUME_UNROLL
+        for (int i = 0; i < bvh_arity; i += lane_count) {
+          const Int order = load(node.far_to_near[octant] + i);
+          const int from = lane_count == 1 ? first(order) : 0;
+          Float near = 0.0f, far = reach;
+          x.clip(node.bounds[0], from, near, far);
+          y.clip(node.bounds[1], from, near, far);
+          z.clip(node.bounds[2], from, near, far);
+          const Mask met = permute(near, order) <= permute(far, order) * box_slack;
+          store(parents + size, link);
+          store(children + size, compress(order, met));
+          size += count(met);
+        }
+      } else {
+        visit_leaf(link);
+        if (query == Query::any && !any(hit_.t >= 0.0f)) return;
+      }
+      for (link = layout::link_none; link == layout::link_none;) {
+        if (size-- == 0) return;
+        const Node& node = follow<Node>(scene_.bvh, parents[size]);
+        const int i = children[size];
+        const Vec3 lower{node.bounds[0][0][i], node.bounds[1][0][i], node.bounds[2][0][i]};
+        const Vec3 upper{node.bounds[0][1][i], node.bounds[1][1][i], node.bounds[2][1][i]};
+        if (any(hits_box(ray_.origin, inverse, hit_.t, lower, upper))) link = node.links[i];
+      }
+    }
+  }
+
+ private:
+  VOXLUME_KERNEL void visit_leaf(std::int32_t link) {
+    if ((link & 3) == layout::link_triangles) {
+      visit_triangles(follow<TriangleLeaf>(scene_.bvh, link), (link & 7) == layout::link_cutout_triangles);
+    } else if ((link & 7) == layout::link_spheres) {
+      visit_spheres(follow<SphereLeaf>(scene_.bvh, link));
+    } else if constexpr (!in_instance) {
+      if ((link & 7) != layout::link_instance) return;
+      const Ray local = transformed(splat(scene_.instances[link >> 3].to_local), ray_);
+      PacketTraversal<query, true>(scene_, local, hit_, link >> 3).run();
+    }
+  }
+
+  VOXLUME_KERNEL void visit_triangles(const TriangleLeaf& leaf, bool cutouts) {
+    for (int i = 0; i < bvh_arity && (i == 0 || leaf.ids[i] != leaf.ids[0]); ++i) {
+      const auto& c = leaf.corners;
+      const TriangleTest test(sheared_, turn_({c[0][0][i], c[1][0][i], c[2][0][i]}),
+                              turn_({c[0][1][i], c[1][1][i], c[2][1][i]}),
+                              turn_({c[0][2][i], c[1][2][i], c[2][2][i]}));
+      if (!scene_.tiny && !any(test.crosses())) continue;
+      Mask met = test.crosses() & is_within(test.t(), hit_.t);
+      if (cutouts && any(met)) met = met & is_covered(scene_, sheared_, leaf.ids[i], test.barycentrics());
+      keep_nearer<query>(hit_, met, {test.t(), instance_, leaf.ids[i]});
+    }
+  }
+
+  VOXLUME_KERNEL void visit_spheres(const SphereLeaf& leaf) {
+    for (int i = 0; i < bvh_arity && (i == 0 || leaf.ids[i] != leaf.ids[0]); ++i) {
+      const Vec3 center{leaf.centers[0][i], leaf.centers[1][i], leaf.centers[2][i]};
+      const Float t = intersect_sphere(ray_.origin, ray_.direction, center, leaf.radii[i]);
+      keep_nearer<query>(hit_, is_within(t, hit_.t), {t, instance_, leaf.ids[i]});
+    }
+  }
+
+  const layout::Scene& scene_;
+  const Ray& ray_;
+  Hit& hit_;
+  int instance_;
+  AxisTurn turn_;
+  ShearedRay sheared_;
+};
+
+}  // namespace voxlume::VOXLUME_TARGET

@@ -1,0 +1,25 @@
+/// What a ray query gives back.
+#pragma once
+
+#include <cstdint>
+
+namespace voxlume::layout {
+
+/// A hit's source is one of these, or from 0 up the instance of a triangle or sphere.
+enum HitSource : std::int32_t {
+  hit_nothing = -1,
+  hit_ground = -2,
+  hit_first_grid = -3,  ///< Grid instance i is `hit_first_grid - i`.
+};
+
+/// Set in the primitive of a sphere.
+inline constexpr std::int32_t hit_sphere_flag = 1 << 30;
+
+/// The primitive of a voxel has the low byte of the entered cell's x, y and z, and then these.
+enum VoxelHitBits : std::int32_t {
+  voxel_hit_y = 1 << 24,  ///< The face's axis, which is x with neither bit.
+  voxel_hit_z = 1 << 25,
+  voxel_hit_inside = 1 << 26,  ///< The ray comes out of a voxel.
+};
+
+}  // namespace voxlume::layout

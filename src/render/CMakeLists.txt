@@ -1,0 +1,1 @@
+voxlume_layer(render voxlume_scene voxlume_accel voxlume_device)

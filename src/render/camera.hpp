@@ -1,0 +1,24 @@
+#pragma once
+
+#include <voxlume/settings.hpp>
+
+#include "layout/frame.hpp"
+
+namespace voxlume::render {
+
+/// The unit vector at these angles, in a space with Y up.
+Double3 direction_at(double azimuth_degrees, double elevation_degrees);
+
+/// A camera's axes. Any `up` will do: one along the line of sight gives way to -Z, as on a map.
+struct CameraAxes {
+  Double3 right, up, forward;
+  CameraAxes(Double3 direction, Double3 rough_up);
+};
+
+/// `camera`, with its eye, target and up taken through `transform`.
+Camera moved(Camera camera, const Transform& transform);
+
+/// For a camera in render space that has an eye and a target.
+layout::Camera to_layout(const Camera& camera, const Film& film);
+
+}  // namespace voxlume::render

@@ -1,0 +1,45 @@
+#include "render/frame_setup.hpp"
+
+#include "render/camera.hpp"
+#include "render/convert.hpp"
+#include "render/sky.hpp"
+
+namespace voxlume::render {
+namespace {
+
+/// Unless denoising is off: the brightest indirect sample, in multiples of the screen's white, and the GGX
+/// alpha that blurs caustics enough for light sampling to find them.
+constexpr float indirect_limit = 12, caustic_alpha = 0.12f;
+
+/// Just under the scene, so that a flat bottom hides the ground rather than fighting with it.
+double ground_height(const Bounds& bounds) {
+  return bounds.empty() ? 0 : bounds.lower.y - 4e-6 * length(bounds.size());
+}
+
+}  // namespace
+
+FrameSetup::FrameSetup(const DeviceScene& built, const Settings& settings, const Camera& camera)
+    : scene(built.view()) {
+  const double height = ground_height(built.bounds());
+  const bool suits =
+      !settings.environment.radiance && !built.bounds().empty() && camera.eye.value_or(Double3{}).y > height;
+  scene.has_ground =
+      settings.ground.mode == GroundMode::on || (settings.ground.mode == GroundMode::automatic && suits);
+  scene.ground_height = static_cast<float>(height);
+  scene.ground_color = to_layout(settings.ground.color);
+
+  const Sampling& sampling = settings.sampling;
+  const bool unbiased = sampling.denoise == Denoise::off;
+  frame = {.camera = to_layout(camera, settings.film),
+           .sky = make_sky(settings.environment, settings.sun),
+           .filter = static_cast<layout::Filter>(settings.film.filter),
+           .bounces = sampling.bounces,
+           .seed = static_cast<std::uint32_t>(sampling.seed) * 0x9e3779b9u +
+                   static_cast<std::uint32_t>(sampling.frame) * 0x85ebca6bu,
+           .indirect_limit = unbiased
+                                 ? std::numeric_limits<float>::infinity()
+                                 : indirect_limit * std::exp2(-std::min(settings.film.exposure_ev, 0.0f)),
+           .caustic_alpha = unbiased ? 0 : caustic_alpha};
+}
+
+}  // namespace voxlume::render

@@ -1,0 +1,15 @@
+/// `--mode path`: passes of samples over the tiles of a picture.
+#pragma once
+
+#include <voxlume/renderer.hpp>
+
+#include "device/cpu/kernels.hpp"
+
+namespace voxlume::render {
+
+/// Fills in the frame's image, rays and samples. Unless it is stopped or has a time limit, the bytes of the
+/// image do not depend on the threads.
+void trace_paths(const cpu::Kernels& kernels, const layout::Scene& scene, const layout::Frame& view,
+                 const Settings& settings, const ProgressCallback& progress, Frame& frame);
+
+}  // namespace voxlume::render

@@ -1,0 +1,41 @@
+#pragma once
+
+#include "render/upload/lamps.hpp"
+
+namespace voxlume::render {
+
+/// A scene as flat arrays, in render space: centred on the origin, where floats are finest, with Y up.
+class DeviceScene {
+ public:
+  /// Throws `Error` if the scene is invalid.
+  DeviceScene(const Scene& scene, UpAxis up, int bvh_arity);
+
+  [[nodiscard]] bool is_current(const Scene& scene, UpAxis up) const {
+    return scene.revision() == revision_ && up == up_;
+  }
+
+  /// With no ground.
+  [[nodiscard]] layout::Scene view() const;
+
+  [[nodiscard]] const Transform& to_render() const { return to_render_; }
+  /// In render space.
+  [[nodiscard]] const Bounds& bounds() const { return bounds_; }
+  [[nodiscard]] const MaterialTables& materials() const { return materials_; }
+  [[nodiscard]] const GeometryTables& geometry() const { return geometry_; }
+  [[nodiscard]] const VoxelTables& voxels() const { return voxels_; }
+
+ private:
+  struct Extents;
+  DeviceScene(const Scene& scene, UpAxis up, int bvh_arity, const Extents& extents);
+
+  std::uint64_t revision_;
+  UpAxis up_;
+  Transform to_render_;
+  Bounds bounds_;
+  MaterialTables materials_;
+  GeometryTables geometry_;
+  VoxelTables voxels_;
+  LampTables lamps_;
+};
+
+}  // namespace voxlume::render

@@ -1,0 +1,28 @@
+#pragma once
+
+#include <vector>
+
+#include <voxlume/scene.hpp>
+
+#include "accel/bvh.hpp"
+#include "render/upload/materials.hpp"
+
+namespace voxlume::render {
+
+/// A scene's meshes and spheres. Most are merged into the world; a large mesh that is used many times, and a
+/// sphere that is stretched or textured, is an instance.
+struct GeometryTables {
+  /// `bounds` has the box of each object, in the scene's own space.
+  GeometryTables(const Scene& scene, const Transform& to_render, std::span<const Bounds> bounds,
+                 const MaterialTables& materials, int arity);
+
+  Table<layout::Vertex> vertices;
+  Table<layout::VertexPaint> paint;
+  Table<layout::Triangle> triangles;
+  std::vector<layout::Sphere> spheres;
+  std::vector<layout::Instance> instances;
+  accel::BvhPart world;
+  accel::Bvh bvh;
+};
+
+}  // namespace voxlume::render
