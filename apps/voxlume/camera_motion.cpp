@@ -12,7 +12,9 @@ Camera CameraMotion::at(Camera start, Double3 axis, int step, int count) const {
   const Double3 eye = moved(start.eye.value(), eye_end), target = moved(start.target.value(), target_end);
   start.eye = turntable ? target + turn.vector(eye - target) : eye;
   start.target = target;
-  start.up = turn.vector(start.up);
+  // Only the part across the axis turns, so that an `up` along it stays exactly as it is.
+  const Double3 along = normalize(axis) * dot(normalize(axis), start.up);
+  start.up = along + turn.vector(start.up - along);
   return start;
 }
 

@@ -45,10 +45,9 @@ bool may_be_empty(const std::string& name) {
   return extension == ".json";
 }
 
-/// A camera from a file may be tilted, so only an `up` that the settings give takes the place of the
-/// vertical.
+/// The `up` that the settings give, or else the model's vertical: a stored camera's `up` may be tilted.
 Double3 turntable_axis(const Settings& settings) {
-  if (settings.camera.up != Camera{}.up) return settings.camera.up;
+  if (settings.camera.eye || settings.camera.up != Camera{}.up) return settings.camera.up;
   return settings.model_up == UpAxis::z ? Double3{0, 0, 1} : Double3{0, 1, 0};
 }
 

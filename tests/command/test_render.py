@@ -65,6 +65,14 @@ def test_a_turntable_goes_round_once():
     assert [max(pfm_values(f"{frame}.pfm")) > 0 for frame in range(4)] == [True, True, False, True]
 
 
+@pytest.mark.parametrize("up", ["y", "z"])
+def test_a_turntable_keeps_the_model_upright(up):
+    write_scene("s.json", objects=[{"type": "sphere"}], model_up=up, sun={"irradiance": 0})
+    still = sum(picture("s.json", "--spp", "64"))
+    render("s.json", "--spp", "64", "--turntable", "--frames", "0:6", "-o", "#.pfm")
+    assert [sum(pfm_values(f"{frame}.pfm")) for frame in range(7)] == pytest.approx([still] * 7, rel=0.05)
+
+
 def test_a_bad_scene_harms_no_file_and_the_rest_go_on():
     Path("bad.vox").write_bytes(vox()[:-3])
     Path("bad.png").write_text("earlier")
