@@ -22,7 +22,7 @@ void add_room(Scene& scene) {
   const auto red = scene.add(Material{.name = "red", .color = {0.63f, 0.065f, 0.05f}});
   const auto green = scene.add(Material{.name = "green", .color = {0.12f, 0.45f, 0.1f}});
   const auto lamp =
-      scene.add(Material{.name = "lamp", .emission = {14, 12.4f, 10}, .emit_both_sides = false});
+      scene.add(Material{.name = "lamp", .emission = {17, 16, 14.5f}, .emit_both_sides = false});
 
   const auto square = scene.add(rectangle_mesh());
   constexpr Double3 wall{2, 1, 2};
@@ -31,7 +31,7 @@ void add_room(Scene& scene) {
   scene.add(Object{square, white, placed({0, 1, -1}, wall, x_axis, 90)});
   scene.add(Object{square, red, placed({-1, 1, 0}, wall, z_axis, -90)});
   scene.add(Object{square, green, placed({1, 1, 0}, wall, z_axis, 90)});
-  scene.add(Object{square, lamp, placed({0, 1.998, 0.1}, {0.7, 1, 0.6}, x_axis, 180)});
+  scene.add(Object{square, lamp, placed({0, 1.998, 0.2}, {0.8, 1, 0.65}, x_axis, 180)});
 }
 
 void add_exhibits(Scene& scene) {
@@ -45,11 +45,11 @@ void add_exhibits(Scene& scene) {
   const auto pearl = scene.add(Material{.name = "occluder", .roughness = 0.15f, .specular = 1});
 
   const auto cube = scene.add(box_mesh());
-  scene.add(Object{cube, coated, placed({-0.38, 0.38, -0.36}, {0.76, 0.76, 0.76}, y_axis, 24)});
-  scene.add(Object{Sphere{0.34}, gold, Transform::translate({0.54, 0.34, -0.08})});
+  scene.add(Object{cube, coated, placed({-0.4, 0.37, -0.38}, {0.74, 0.74, 0.74}, y_axis, 32)});
+  scene.add(Object{Sphere{0.36}, gold, Transform::translate({0.52, 0.36, -0.3})});
   // Just clear of the floor, because no ray can tell which of two coincident faces comes first.
-  scene.add(Object{cube, glass, placed({-0.1, 0.212, 0.56}, {0.42, 0.42, 0.42}, y_axis, -32)});
-  scene.add(Object{Sphere{0.13}, pearl, Transform::translate({0.32, 1.32, 0})});
+  scene.add(Object{cube, glass, placed({0.1, 0.182, 0.58}, {0.36, 0.36, 0.36}, y_axis, -32)});
+  scene.add(Object{Sphere{0.13}, pearl, Transform::translate({0.36, 1.3, -0.05})});
 }
 
 }  // namespace
