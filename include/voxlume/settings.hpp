@@ -19,18 +19,21 @@ struct Camera {
   /// Vertical. An orthographic view is as tall as the perspective view is at the target.
   float fov_degrees = 30;
   Projection projection = Projection::perspective;
-  float azimuth_degrees = 32;    ///< Of a framing camera: from +Z toward +X.
-  float elevation_degrees = 24;  ///< Of a framing camera: above the horizon.
+  /// Of a framing camera, from +Z toward +X. Without it, the camera takes the side that shows the most.
+  std::optional<float> azimuth_degrees{};
+  /// Of a framing camera, above the horizon. Without it, the flatter the scene, the higher the camera.
+  std::optional<float> elevation_degrees{};
   bool operator==(const Camera&) const = default;
 };
 
 enum class Filter { box, tent, gaussian };
-enum class ToneMap { neutral, agx, aces, reinhard, none };
+/// `natural` leaves colours as they are up to the highlights, which it rolls off toward white.
+enum class ToneMap { natural, neutral, agx, aces, reinhard, none };
 
 struct Film {
   int width = 1280, height = 720;
   Filter filter = Filter::gaussian;
-  ToneMap tonemap = ToneMap::neutral;  ///< For 8-bit output.
+  ToneMap tonemap = ToneMap::natural;  ///< For 8-bit output.
   float exposure_ev = 0;               ///< For 8-bit output.
 };
 
@@ -44,7 +47,7 @@ struct Sampling {
   Mode mode = Mode::path;
   std::optional<int> spp{};
   std::optional<float> time_limit_seconds{};
-  int bounces = 12;  ///< Most scattering events on a path: 0 shows emitters only.
+  int bounces = 24;  ///< Most scattering events on a path: 0 shows emitters only.
   Denoise denoise = Denoise::automatic;
   int seed = 0;
   int frame = 0;
@@ -57,7 +60,8 @@ struct Environment {
 };
 
 struct Sun {
-  float azimuth_degrees = -28;   ///< From +Z toward +X.
+  /// From +Z toward +X. Without it, the sun is behind the left shoulder of a framing camera.
+  std::optional<float> azimuth_degrees{};
   float elevation_degrees = 42;  ///< Above the horizon.
   float diameter_degrees = 3;    ///< A wider sun casts softer shadows.
   /// Irradiance on a surface that faces the sun. Without it there is a sun only in the sky.
@@ -70,7 +74,7 @@ enum class GroundMode { automatic, on, off };
 /// An endless Lambertian floor under the lowest point of the scene.
 struct Ground {
   GroundMode mode = GroundMode::automatic;
-  Color color{0.42f, 0.41f, 0.39f};
+  Color color{0.56f, 0.54f, 0.50f};
 };
 
 /// Which of the scene's axes points to the sky when the camera frames it.

@@ -128,7 +128,8 @@ VOXLUME_KERNEL Int floor_to_int(Float a) {
 #endif
 }
 
-VOXLUME_KERNEL Int lane_index() { return hn::Iota(IntTag(), 0); }
+alignas(64) inline constexpr std::int32_t lane_numbers[16] = {0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15};
+VOXLUME_KERNEL Int lane_index() { return hn::Load(IntTag(), lane_numbers); }
 VOXLUME_KERNEL float first(Float a) { return hn::GetLane(a.v); }
 VOXLUME_KERNEL int first(Int a) { return hn::GetLane(a.v); }
 VOXLUME_KERNEL Float min_of_lanes(Float a) { return hn::MinOfLanes(FloatTag(), a.v); }

@@ -46,6 +46,6 @@ struct alignas(64) TileSums {
   float rows[tile_pixels + 1][4];
 };
 
-enum class ToneMap : std::int32_t { neutral, agx, aces, reinhard, none };
+enum class ToneMap : std::int32_t { natural, neutral, agx, aces, reinhard, none };
 
 }  // namespace voxlume::layout

@@ -22,7 +22,7 @@ Table<Film> film_table() {
       row(&Film::width, "width", side, "pixels", "Width of the picture"),
       row(&Film::height, "height", side, "pixels", "Height of the picture"),
       row(&Film::filter, "filter", {"box", "tent", "gaussian"}, "Pixel filter; box is the plain mean"),
-      row(&Film::tonemap, "tonemap", {"neutral", "agx", "aces", "reinhard", "none"},
+      row(&Film::tonemap, "tonemap", {"natural", "neutral", "agx", "aces", "reinhard", "none"},
           "Tone map of 8-bit output; none is the plain sRGB curve"),
       row(&Film::exposure_ev, "exposure", {-64, 64}, "stops", "Brightens 8-bit output"),
   };
@@ -50,7 +50,7 @@ Table<Environment> environment_table() {
 
 Table<Sun> sun_table() {
   return {
-      row(&Sun::azimuth_degrees, "azimuth", azimuth, "degrees", "From +Z toward +X"),
+      row(&Sun::azimuth_degrees, "azimuth", azimuth, "degrees", "From +Z toward +X; auto is to the left of a framing camera"),
       row(&Sun::elevation_degrees, "elevation", elevation, "degrees", "Above the horizon"),
       row(&Sun::diameter_degrees, "diameter", {0.05, 90}, "degrees", "A wider sun casts softer shadows"),
       row(&Sun::irradiance, "irradiance", light, "irradiance",
@@ -95,9 +95,9 @@ const Table<Camera>& table() {
       row(&Camera::fov_degrees, "fov", {0, 180, true}, "degrees", "Vertical field of view"),
       row(&Camera::projection, "projection", {"perspective", "orthographic"},
           "An orthographic view is as tall as the perspective view at the target"),
-      row(&Camera::azimuth_degrees, "azimuth", azimuth, "degrees", "Of a framing camera: from +Z toward +X"),
+      row(&Camera::azimuth_degrees, "azimuth", azimuth, "degrees", "Of a framing camera: from +Z toward +X; auto shows the most"),
       row(&Camera::elevation_degrees, "elevation", elevation, "degrees",
-          "Of a framing camera: above the horizon"),
+          "Of a framing camera: above the horizon; auto suits the shape"),
   };
   return rows;
 }

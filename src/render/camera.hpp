@@ -6,6 +6,9 @@
 
 namespace voxlume::render {
 
+/// From where a model is usually shown: its front is +Z, and some of its side gives it depth.
+inline constexpr float front_azimuth = 32;
+
 /// The unit vector at these angles, in a space with Y up.
 Double3 direction_at(double azimuth_degrees, double elevation_degrees);
 

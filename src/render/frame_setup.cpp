@@ -9,7 +9,7 @@ namespace {
 
 /// Unless denoising is off: the brightest indirect sample, in multiples of the screen's white, and the GGX
 /// alpha that blurs caustics enough for light sampling to find them.
-constexpr float indirect_limit = 12, caustic_alpha = 0.12f;
+constexpr float indirect_limit = 8, caustic_alpha = 0.2f;
 
 /// Just under the scene, so that a flat bottom hides the ground rather than fighting with it.
 double ground_height(const Bounds& bounds) {
@@ -31,7 +31,7 @@ FrameSetup::FrameSetup(const DeviceScene& built, const Settings& settings, const
   const Sampling& sampling = settings.sampling;
   const bool unbiased = sampling.denoise == Denoise::off;
   frame = {.camera = to_layout(camera, settings.film),
-           .sky = make_sky(settings.environment, settings.sun),
+           .sky = make_sky(settings.environment, settings.sun, camera),
            .filter = static_cast<layout::Filter>(settings.film.filter),
            .bounces = sampling.bounces,
            .seed = static_cast<std::uint32_t>(sampling.seed) * 0x9e3779b9u +

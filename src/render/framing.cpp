@@ -1,7 +1,9 @@
 #include "render/framing.hpp"
 
+#include <algorithm>
 #include <array>
 
+#include "render/best_side.hpp"
 #include "render/camera.hpp"
 #include "render/convert.hpp"
 #include "render/ray_query.hpp"
@@ -20,32 +22,30 @@ void visit_outline(const Scene& scene, const DeviceScene& built, const Visit& vi
     for (int i = 0; i < 8; ++i) visit(transform.point(box.corner(i)), 0.0);
   };
   const auto objects = scene.all<Object>();
-  const bool many = objects.size() > 256;  // Their boxes are then small enough.
+  // Among many parts, each is too small for its exact shape to matter.
+  const bool many = objects.size() > 256;
   for (const Object& object : objects) {
     const Transform transform = built.to_render() * object.transform;
     if (const auto* sphere = std::get_if<Sphere>(&object.shape)) {
-      visit(transform.origin,
-            sphere->radius * std::max({length(transform.x), length(transform.y), length(transform.z)}));
-    } else if (const auto* mesh = std::get_if<Id<Mesh>>(&object.shape)) {
-      const Mesh& m = scene.get(*mesh);
-      const std::size_t stride = many ? m.triangles.size() / 64 + 1 : 1;
-      for (std::size_t i = 0; i < m.triangles.size(); i += stride) {
-        for (const std::uint32_t corner : m.triangles[i])
-          visit(transform.point(Double3(m.positions[corner])), 0.0);
+      visit(transform.origin, sphere->radius * std::max({length(transform.x), length(transform.y), length(transform.z)}));
+    } else if (const auto* id = std::get_if<Id<Mesh>>(&object.shape)) {
+      const Mesh& mesh = scene.get(*id);
+      const std::size_t stride = mesh.triangles.size() / (many ? 64 : 8192) + 1;
+      for (std::size_t i = 0; i < mesh.triangles.size(); i += stride) {
+        for (const std::uint32_t corner : mesh.triangles[i]) visit(transform.point(Double3(mesh.positions[corner])), 0.0);
       }
     } else {
       const auto& chunks = scene.get(std::get<Id<VoxelGrid>>(object.shape)).chunks();
       for (const auto& [key, chunk] : chunks) {
         const Transform placed = transform * Transform::translate(Double3(chunk_at(key)) * VoxelChunk::side);
-        if (many || chunks.size() > 256) {
+        if (many || chunks.size() > 64) {
           visit_box(placed, chunk->bounds());
           continue;
         }
         for (int brick = 0; brick < VoxelChunk::brick_count; ++brick) {
-          if (chunk->occupancy(brick) == 0) continue;
+          if (std::ranges::max(chunk->palette(brick)) == 0) continue;
           const Double3 corner(VoxelChunk::cell_at(brick, 0));
-          visit_box(placed, {max(corner, chunk->bounds().lower),
-                             min(corner + Double3{4, 4, 4}, chunk->bounds().upper)});
+          visit_box(placed, {max(corner, chunk->bounds().lower), min(corner + Double3{4, 4, 4}, chunk->bounds().upper)});
         }
       }
     }
@@ -53,49 +53,57 @@ void visit_outline(const Scene& scene, const DeviceScene& built, const Visit& vi
 }
 
 /// Pushes the four sides of the view in until each touches the scene.
-Camera frame_scene(const Scene& scene, const DeviceScene& built, Camera camera, const Film& film) {
-  const CameraAxes axes(-direction_at(camera.azimuth_degrees, camera.elevation_degrees), camera.up);
-  const double size = built.bounds().empty() ? 0 : length(built.bounds().size());
-  if (!(size > 0)) {
-    camera.target = camera.target.value_or(Double3{});
-    camera.eye = *camera.target - axes.forward;
-    return camera;
-  }
+Camera fit(const Scene& scene, const DeviceScene& built, Camera camera, const Film& film) {
+  const CameraAxes axes(-direction_at(camera.azimuth_degrees.value_or(0), camera.elevation_degrees.value_or(0)), camera.up);
   const double tangent = std::tan(radians(camera.fov_degrees) / 2) * fill;
   const std::array tangents{tangent * film.width / film.height, tangent};
   const std::array across{axes.right, axes.up};
   const bool converges = camera.projection == Projection::perspective;
 
-  std::array<std::array<double, 2>, 2> reach{{{-Bounds::far, -Bounds::far}, {-Bounds::far, -Bounds::far}}};
-  std::array<std::array<Double3, 2>, 2> normals;
-  for (int i = 0; i < 4; ++i)
-    normals[i / 2][i % 2] =
-        across[i / 2] * (i % 2 == 0 ? 1 : -1) - axes.forward * (converges ? tangents[i / 2] : 0);
-  const Double3 pivot = camera.target.value_or(Double3{});
+  // Right, left, top and bottom: each side's outward normal, and how far the scene reaches along it.
+  std::array<Double3, 4> normals;
+  std::array<double, 4> reach{-Bounds::far, -Bounds::far, -Bounds::far, -Bounds::far};
+  for (int i = 0; i < 4; ++i) normals[i] = across[i / 2] * (i % 2 == 0 ? 1 : -1) - axes.forward * (converges ? tangents[i / 2] : 0);
+  Double3 target = camera.target.value_or(Double3{});
   visit_outline(scene, built, [&](Double3 center, double radius) {
     for (int i = 0; i < 4; ++i) {
-      const Double3 normal = normals[i / 2][i % 2];
-      reach[i / 2][i % 2] = std::max(
-          reach[i / 2][i % 2], dot(center - pivot, normal) + (radius > 0 ? radius * length(normal) : 0));
+      reach[i] = std::max(reach[i], dot(center - target, normals[i]) + (radius > 0 ? radius * length(normals[i]) : 0));
     }
   });
 
-  Double3 target = pivot;
+  const double size = length(built.bounds().size());
   double distance = 0.01 * size;
-  for (int i = 0; i < 2; ++i) {
-    const double shift = camera.target ? 0 : (reach[i][0] - reach[i][1]) / 2;
+  for (std::size_t i = 0; i < 2; ++i) {
+    const double shift = camera.target ? 0 : (reach[2 * i] - reach[2 * i + 1]) / 2;
     target = target + across[i] * shift;
-    distance = std::max(distance, std::max(reach[i][0] - shift, reach[i][1] + shift) / tangents[i]);
+    distance = std::max(distance, std::max(reach[2 * i] - shift, reach[2 * i + 1] + shift) / tangents[i]);
   }
   if (!converges && distance < 2 * size) {
     // The same view from farther off, where nothing is behind the film.
-    camera.fov_degrees =
-        static_cast<float>(2 * std::atan(tangent / fill * distance / (2 * size)) / radians(1));
+    camera.fov_degrees = static_cast<float>(2 * std::atan(tangent / fill * distance / (2 * size)) / radians(1));
     distance = 2 * size;
   }
   camera.target = target;
   camera.eye = target - axes.forward * distance;
   return camera;
+}
+
+Camera frame_scene(const Scene& scene, const DeviceScene& built, Camera camera, const Film& film, const cpu::Kernels& kernels) {
+  const Double3 size = built.bounds().size();
+  if (!(max_component(size) > 0)) {
+    camera.target = camera.target.value_or(Double3{});
+    camera.eye = *camera.target + Double3{0, 0, 1};
+    return camera;
+  }
+  const double breadth = std::min(size.x, size.z), flatness = breadth > size.y ? 1 - size.y / breadth : 0;
+  camera.elevation_degrees = camera.elevation_degrees.value_or(static_cast<float>(20 + 18 * flatness));
+  if (camera.azimuth_degrees) return fit(scene, built, camera, film);
+  std::array<Camera, 4> sides;
+  for (int i = 0; i < 4; ++i) {
+    camera.azimuth_degrees = front_azimuth + 90 * static_cast<float>(i);
+    sides[i] = fit(scene, built, camera, film);
+  }
+  return sides[best_side(sides, film, built, kernels)];
 }
 
 bool sees_scene(const Camera& camera, const Film& film, const DeviceScene& built,
@@ -130,21 +138,21 @@ Camera choose_camera(const Scene& scene, const Settings& settings, const DeviceS
     camera.target = camera.target.value_or(Double3{});
     return camera;
   }
-  const bool aimed = asked.target || asked.azimuth_degrees != usual.azimuth_degrees ||
-                     asked.elevation_degrees != usual.elevation_degrees;
+  const bool aimed = asked.azimuth_degrees || asked.elevation_degrees;
   if (!aimed && !scene.cameras.empty()) {
     Camera stored = moved(scene.cameras.front().camera, built.to_render());
-    stored.target = stored.target.value_or(Double3{});
+    if (asked.target) stored.target = camera.target;
     if (asked.fov_degrees != usual.fov_degrees) stored.fov_degrees = asked.fov_degrees;
     if (asked.projection != usual.projection) stored.projection = asked.projection;
     if (asked.up != usual.up) stored.up = camera.up;
-    if (!stored.eye) return frame_scene(scene, built, stored, settings.film);
+    if (!stored.eye) return frame_scene(scene, built, stored, settings.film, kernels);
+stored.target = stored.target.value_or(Double3{});
     if (stored.eye != stored.target && !is_buried(scene, built, *stored.eye) &&
         sees_scene(stored, settings.film, built, kernels))
       return stored;
   }
   if (asked.up == usual.up) camera.up = usual.up;
-  return frame_scene(scene, built, camera, settings.film);
+  return frame_scene(scene, built, camera, settings.film, kernels);
 }
 
 bool is_buried(const Scene& scene, const DeviceScene& built, Double3 point) {

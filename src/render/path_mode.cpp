@@ -15,7 +15,7 @@ constexpr int longest_pass = 64;
 /// Sampling until clean: the samples before noise is judged, the noise that passes in 8-bit sRGB steps, and
 /// the rays that a picture may take for each of its pixels.
 constexpr int least_samples = 16;
-constexpr double clean_noise = 1.2;
+constexpr double clean_noise = 1.4;
 constexpr double ray_budget = 256;
 /// A small picture gets the budget of one this large.
 constexpr double least_budget_pixels = 1280 * 720;

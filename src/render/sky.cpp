@@ -17,7 +17,7 @@ Color sunlight(double elevation_degrees) {
 
 }  // namespace
 
-layout::Sky make_sky(const Environment& environment, const Sun& sun) {
+layout::Sky make_sky(const Environment& environment, const Sun& sun, const Camera& camera) {
   layout::Sky sky{};
   if (environment.radiance) {
     sky.zenith = sky.horizon = sky.nadir = to_layout(*environment.radiance);
@@ -34,7 +34,8 @@ layout::Sky make_sky(const Environment& environment, const Sun& sun) {
       sun.irradiance.value_or(environment.radiance ? Color{} : sunlight(sun.elevation_degrees));
   const double radius = radians(sun.diameter_degrees) / 2;
   sky.has_sun = max_component(irradiance) > 0;
-  sky.sun_direction = to_layout(direction_at(sun.azimuth_degrees, sun.elevation_degrees));
+  const float azimuth = sun.azimuth_degrees.value_or(camera.azimuth_degrees.value_or(front_azimuth) - 68);
+  sky.sun_direction = to_layout(direction_at(azimuth, sun.elevation_degrees));
   sky.sun_radiance = to_layout(Double3(irradiance) / (std::numbers::pi * std::pow(std::sin(radius), 2)));
   sky.sun_versine = static_cast<float>(1 - std::cos(radius));
   return sky;

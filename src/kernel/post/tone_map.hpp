@@ -11,14 +11,17 @@ VOXLUME_KERNEL Vec3 each_channel(Vec3 c, Function f) {
   return {f(c.x), f(c.y), f(c.z)};
 }
 
-/// Khronos PBR Neutral: keeps hue and saturation up to the highlights.
-VOXLUME_KERNEL Vec3 tone_map_neutral(Vec3 c) {
+/// Keeps hue and saturation up to a knee, and from there rolls off toward white.
+VOXLUME_KERNEL Vec3 tone_map_natural(Vec3 c) {
   constexpr float knee = 0.76f, room = 1 - knee;
-  const Float darkest = min_component(c);
-  c = c - splat(select(darkest < 0.08f, darkest - 6.25f * darkest * darkest, 0.04f));
   const Float peak = max_component(c), limited = 1.0f - room * room / (peak + room - knee);
-  return select(peak < knee, c,
-                mix(splat(limited), c * (limited / peak), 1.0f / (0.15f * (peak - limited) + 1.0f)));
+  return select(peak < knee, c, mix(splat(limited), c * (limited / peak), 1.0f / (0.15f * (peak - limited) + 1.0f)));
+}
+
+/// Khronos PBR Neutral: the same, after taking off what a glossy coat reflects.
+VOXLUME_KERNEL Vec3 tone_map_neutral(Vec3 c) {
+  const Float darkest = min_component(c);
+  return tone_map_natural(c - splat(select(darkest < 0.08f, darkest - 6.25f * darkest * darkest, 0.04f)));
 }
 
 /// Sobotka's AgX, with Wrensch's polynomial for its curve.
@@ -48,6 +51,7 @@ VOXLUME_KERNEL Vec3 tone_map_aces(Vec3 c) {
 VOXLUME_KERNEL Vec3 tone_map(layout::ToneMap map, Vec3 c) {
   c = each_channel(c, [](Float v) VOXLUME_LAMBDA { return clamp(v, 0.0f, 1e9f); });
   switch (map) {
+    case layout::ToneMap::natural: return tone_map_natural(c);
     case layout::ToneMap::neutral: return tone_map_neutral(c);
     case layout::ToneMap::agx: return tone_map_agx(c);
     case layout::ToneMap::aces: return tone_map_aces(c);
