@@ -1,0 +1,54 @@
+/// Our rays a second on one thread. Given a folder, it leaves the faces, rays and hits there for a peer.
+#include "common/program.hpp"
+#include "ours/ray_sets.hpp"
+#include "ours/subject.hpp"
+#include "ours/target.hpp"
+
+namespace voxlume::bench {
+namespace {
+
+std::vector<TracedRay> traced(const RaySet& set) {
+  std::vector<TracedRay> all;
+  all.reserve(set.rays.size());
+  for (std::size_t i = 0; i < set.rays.size(); ++i)
+    all.push_back({set.rays.origin(i), set.rays.direction(i), set.t_max, set.rays.hit(i), set.rays.t[i]});
+  return all;
+}
+
+void measure(RaySet& set, const layout::Scene& scene, const cpu::Kernels& kernels) {
+  const auto find = is_occlusion(set.kind) ? &render::RayQuery::find_any : &render::RayQuery::find_closest;
+  const double seconds =
+      best_seconds(timed_runs, thread_seconds, [&] { (set.rays.*find)(kernels, scene, set.coherent); });
+  const std::size_t count = set.rays.size(), hits = std::ranges::count(traced(set), true, &TracedRay::hit);
+  report(set.kind, count / seconds / 1e6,
+         fmt::format("Mrays/s; {} rays, {:.2f}% hit", count, 100.0 * hits / count));
+}
+
+void run(const Arguments& arguments) {
+  const cpu::Kernels& kernels = kernels_for(arguments[0]);
+  const Subject subject = make_subject(arguments[1]);
+  const std::string kind = arguments.size() > 2 ? arguments[2] : "all";
+  const render::DeviceScene built(subject.scene, UpAxis::y, kernels.bvh_arity);
+
+  std::vector<RaySet> sets = make_ray_sets(subject.setting, built, kernels);
+  std::erase_if(sets, [&](const RaySet& set) { return kind != "all" && kind != set.kind; });
+  if (sets.empty()) fail("this scene has no \"{}\" rays", kind);
+  for (RaySet& set : sets) measure(set, built.view(), kernels);
+
+  if (arguments.size() < 4) return;
+  const Path folder = arguments[3];
+  Faces faces = subject.faces();
+  for (Float3& position : faces.positions) position = Float3(built.to_render().point(Double3(position)));
+  faces.write(folder);
+  for (const RaySet& set : sets) write_array(folder / (set.kind + ".rays"), traced(set));
+}
+
+}  // namespace
+}  // namespace voxlume::bench
+
+int main(int argc, char** argv) {
+  return voxlume::bench::run_program(
+      argc, argv, 2,
+      "ISA sponza.obj|cornell|terrain256|terrain1024 [all|camera|bounce|bounce2|shadow|sun [FOLDER]]",
+      voxlume::bench::run);
+}
