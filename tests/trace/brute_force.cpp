@@ -215,12 +215,13 @@ class Truth {
   }
 
   bool allows_closest(const Answer& answer) {
-    const double t_slack = 2 * slack_ / length(ray_.direction);  // As far as the neighbours are.
+    const double t_slack = slack_ / length(ray_.direction);
     const auto same = [&](const Answer& other) { return answer.names_the_same(other, slack_); };
     if (same(exact()) && (!answer.hit() || std::abs(answer.t - exact().t) <= t_slack)) return true;
     const auto [nearest, farthest] = std::ranges::minmax(neighbours(), {}, &Answer::t);
     const bool clear = std::ranges::all_of(answers_, [&](auto& a) { return a.names_the_same(exact(), 0); });
-    return answer.t >= nearest.t - t_slack && answer.t <= farthest.t + t_slack && (!clear || same(exact()));
+    const double head_start = 3 * t_slack;  // Of a neighbour.
+    return answer.t >= nearest.t - head_start && answer.t <= farthest.t + head_start && (!clear || same(exact()));
   }
 
  private:
