@@ -1,8 +1,17 @@
+set(VOXLUME_PEERS "" CACHE PATH "A prefix that holds Embree 4 and OSPRay 3; without one, only our side is built")
+
+add_custom_target(bench DEPENDS voxlume_app)
+
 add_library(bench_subjects STATIC ours/faces.cpp ours/ray_sets.cpp ours/subject.cpp ours/terrain.cpp)
 target_include_directories(bench_subjects PUBLIC .)
 target_link_libraries(bench_subjects PUBLIC voxlume voxlume_render voxlume_io fmt::fmt)
 
-foreach(name rays memory)
+foreach(name rays memory build paths export_model)
   add_executable(bench_${name} ours/${name}.cpp)
   target_link_libraries(bench_${name} PRIVATE bench_subjects)
+  add_dependencies(bench bench_${name})
 endforeach()
+
+if(VOXLUME_PEERS)
+  add_subdirectory(peers)
+endif()

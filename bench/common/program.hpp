@@ -32,7 +32,7 @@ inline int run_program(int argc, char** argv, int required, const char* usage,
 
 /// `bench/run` reads the first two words of the line.
 inline void report(const std::string& name, double value, const std::string& remark) {
-  std::printf("%-10s %10.5g  %s\n", name.c_str(), value, remark.c_str());
+  std::printf("%-14s %10.6g  %s\n", name.c_str(), value, remark.c_str());
   std::fflush(stdout);
 }
 

@@ -1,0 +1,132 @@
+"""Each group of benchmarks runs our program and then the peer's, and adds rows to the table."""
+
+import subprocess
+import sys
+import time
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from table import Row, Table
+
+SPONZA = "mesh/sponza/sponza.obj"
+MODEL = "vox/mmmm_scene_church1.vox"
+TITLES = {
+    "cornell": "Cornell box",
+    SPONZA: "Sponza",
+    "terrain256": "Terrain 256",
+    "terrain1024": "Terrain 1024",
+}
+KINDS = {"bounce2": "second bounce"}
+
+TERRAIN_TARGETS = {"bounce": 5, "sun": 4, "camera": 2.5}
+RAY_TARGETS: dict[str, dict[str, float]] = {
+    SPONZA: {"bounce": 2, "bounce2": 2, "shadow": 1.5, "camera": 1},
+    "terrain256": TERRAIN_TARGETS,
+    "terrain1024": TERRAIN_TARGETS,
+}
+PATH_TARGETS = {"cornell": 3, SPONZA: 2, "terrain256": 6}
+TERRAIN_MB_TARGET = 100
+
+# Beyond these shares, in per cent, the two sides are not doing the same work.
+DIFFERING_HITS = 0.1
+DIFFERING_MEANS = 1
+
+
+@dataclass
+class Bench:
+    programs: Path
+    corpus: Path
+    table: Table
+
+    def scene(self, name: str) -> str | Path:
+        return self.corpus / name if "/" in name else name
+
+    def figures(self, program: str, *arguments: str | Path) -> dict[str, float]:
+        """Runs a program that prints a name and a number on each line, and shows its output."""
+        print(program, *arguments, file=sys.stderr)
+        lines = subprocess.check_output([self.programs / program, *arguments], text=True).splitlines()
+        print(*(f"  {line}" for line in lines), sep="\n", file=sys.stderr)
+        return {name: float(value) for name, value, *_ in map(str.split, lines)}
+
+    def check(self, what: str, percent: float, limit: float) -> None:
+        if abs(percent) > limit:
+            self.table.notes.append(f"**Not comparable:** {what} by {abs(percent):.2f}%.")
+
+
+def rays(bench: Bench) -> None:
+    for name, targets in RAY_TARGETS.items():
+        for isa in bench.table.isas:
+            with TemporaryDirectory() as folder:
+                ours = bench.figures("bench_rays", isa, bench.scene(name), "all", folder)
+                theirs = bench.figures("bench_embree_rays", isa, folder)
+            for kind, target in targets.items():
+                work = f"{TITLES[name]}, {KINDS.get(kind, kind)} rays"
+                bench.table.add(Row(work, "Mrays/s", "Embree", target), isa, ours[kind], theirs[kind])
+                bench.check(f"{work}, {isa}: the hits differ", theirs[f"{kind}.differ"], DIFFERING_HITS)
+
+
+def build(bench: Bench) -> None:
+    for isa in bench.table.isas:
+        with TemporaryDirectory() as folder:
+            ours = bench.figures("bench_build", isa, bench.scene(SPONZA), folder)
+            theirs = bench.figures("bench_embree_build", isa, folder)
+        for key, unit in ("time", "ms"), ("memory", "MB"):
+            row = Row(f"Sponza BVH, {key}", unit, "Embree", 1.5, less_is_better=True, at_most=True)
+            bench.table.add(row, isa, ours[key], theirs[key])
+    megabytes = bench.figures("bench_memory")["memory"]
+    bench.table.notes.append(
+        f"A 1024x256x1024 terrain takes {megabytes:.0f} MB; the target is under {TERRAIN_MB_TARGET} MB."
+    )
+
+
+def paths(bench: Bench) -> None:
+    for name, target in PATH_TARGETS.items():
+        title = TITLES[name]
+        rows = {
+            "cost": Row(f"{title}, time to equal error", "s", "OSPRay", target, less_is_better=True),
+            "speed": Row(f"{title}, samples", "Msamples/s", "OSPRay"),
+            "error": Row(f"{title}, error at 16 spp", "relative MSE", "OSPRay", less_is_better=True),
+        }
+        with TemporaryDirectory() as folder:
+            for isa in bench.table.isas:
+                ours = bench.figures("bench_paths", isa, bench.scene(name), folder)
+                theirs = bench.figures("bench_ospray_avx2" if isa == "avx2" else "bench_ospray", folder)
+                for key, row in rows.items():
+                    bench.table.add(row, isa, ours[key], theirs[key])
+                percent = 100 * (ours["mean"] / theirs["mean"] - 1)
+                bench.check(f"{title}, {isa}: the converged means differ", percent, DIFFERING_MEANS)
+
+
+def best_milliseconds(picture: Path, *command: str | Path) -> float:
+    """From the start of a command that writes `picture` to its end."""
+    print(*command, file=sys.stderr)
+    times = []
+    for _ in range(5):
+        begin = time.perf_counter()
+        subprocess.run(command, check=True, stdout=subprocess.DEVNULL)
+        times.append(1000 * (time.perf_counter() - begin))
+        picture.unlink()  # Fails if there is none.
+    return min(times)
+
+
+def start(bench: Bench) -> None:
+    row = Row("Process start to a 1-sample PNG", "ms", "Cycles", 10, less_is_better=True)
+    model = bench.scene(MODEL)
+    blender = ["blender", "--background", "--factory-startup", "-noaudio"]
+    script = Path(__file__).parents[1] / "peers/cycles_scene.py"
+    with TemporaryDirectory() as name:
+        folder = Path(name)
+        picture = folder / "1.png"
+        bench.figures("bench_export_model", model, folder)
+        save: list[str | Path] = [*blender, "--python-exit-code", "1", "--python", script, "--", folder]
+        subprocess.run(save, check=True, stdout=subprocess.DEVNULL)
+        theirs = best_milliseconds(picture, *blender, folder / "scene.blend", "-o", folder / "#", "-f", "1")
+        for isa in bench.table.isas:
+            options = ["--spp", "1", "--isa", isa, "--quiet", "--output"]
+            ours = best_milliseconds(picture, bench.programs / "voxlume", "render", model, *options, picture)
+            bench.table.add(row, isa, ours, theirs)
+
+
+GROUPS: dict[str, Callable[[Bench], None]] = {"rays": rays, "build": build, "paths": paths, "start": start}

@@ -1,0 +1,60 @@
+#!/usr/bin/env python3
+"""Runs Voxlume beside Embree, OSPRay and Cycles, and prints the table of docs/performance.md."""
+
+import argparse
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+import prepare
+from groups import GROUPS, MODEL, SPONZA, Bench
+from table import Table
+
+# Each ISA, and the flag by which a processor says that it runs it.
+ISAS = {"avx512": "avx512vl", "avx2": "avx2"}
+
+
+def parse_arguments() -> argparse.Namespace:
+    parser = argparse.ArgumentParser(description=__doc__)
+    build = prepare.ROOT / "build"
+    parser.add_argument("groups", nargs="*", metavar="GROUP", help=f"any of {', '.join(GROUPS)}; all if none")
+    parser.add_argument("--isa", choices=ISAS, help="only this one; otherwise each that runs here")
+    parser.add_argument("--peers", type=Path, default=build / "peers", help="prefix of Embree and OSPRay")
+    parser.add_argument("--build", type=Path, default=build / "benchmarks", help="folder to build in")
+    parser.add_argument("--corpus", type=Path, default=os.environ.get("VOXLUME_CORPUS"), help="the models")
+    arguments = parser.parse_args()
+    arguments.groups = list(dict.fromkeys(arguments.groups or GROUPS))
+    for group in arguments.groups:
+        if group not in GROUPS:
+            parser.error(f"unknown group {group}; there are {', '.join(GROUPS)}")
+        model = MODEL if group == "start" else SPONZA
+        if not (arguments.corpus and (arguments.corpus / model).is_file()):
+            parser.error(f"{group} needs VOXLUME_CORPUS or --corpus to name a folder that holds {model}")
+    return arguments
+
+
+def main() -> None:
+    arguments = parse_arguments()
+    flags = Path("/proc/cpuinfo").read_text().split()
+    isas = [isa for isa, flag in ISAS.items() if flag in flags and arguments.isa in (None, isa)]
+    if not isas:
+        sys.exit(f"This processor does not run {arguments.isa or 'avx2'}.")
+
+    if arguments.groups != ["start"]:
+        prepare.install_libraries(arguments.peers.resolve())
+    if "start" in arguments.groups:
+        prepare.install_blender()
+    prepare.build(arguments.build.resolve(), arguments.peers.resolve())
+
+    bench = Bench(arguments.build.resolve() / "bin", arguments.corpus.resolve(), Table(isas))
+    for group in arguments.groups:
+        GROUPS[group](bench)
+    print(bench.table.markdown())
+
+
+if __name__ == "__main__":
+    try:
+        main()
+    except (subprocess.CalledProcessError, OSError) as error:
+        sys.exit(str(error))

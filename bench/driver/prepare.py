@@ -1,0 +1,50 @@
+"""Installs the peers and builds the programs, writing only to standard error."""
+
+import os
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parents[2]
+
+NO_MICROMAMBA = """\
+Embree and OSPRay come from conda-forge, and there is no micromamba, mamba or conda on the PATH to fetch them.
+micromamba is one file: get it as the Mamba project's installation guide says, and put it on the PATH.
+Or give --peers a prefix that holds Embree 4 and OSPRay 3."""
+
+
+def call(*command: str | Path) -> None:
+    subprocess.run(command, check=True, stdout=sys.stderr, stdin=subprocess.DEVNULL)
+
+
+def has_libraries(prefix: Path) -> bool:
+    return all((prefix / "include" / name).is_dir() for name in ("embree4", "ospray"))
+
+
+def install_libraries(prefix: Path) -> None:
+    if has_libraries(prefix):
+        return
+    installer = next(filter(None, map(shutil.which, ("micromamba", "mamba", "conda"))), None)
+    if installer is None:
+        sys.exit(NO_MICROMAMBA)
+    verb = "install" if (prefix / "conda-meta").is_dir() else "create"
+    call(installer, verb, "--yes", "--prefix", prefix, "--channel", "conda-forge", "embree=4", "ospray=3")
+
+
+def install_blender() -> None:
+    if shutil.which("blender"):
+        return
+    if not shutil.which("apt-get"):
+        sys.exit("Cycles comes with Blender: put blender on the PATH.")
+    as_root = [] if os.geteuid() == 0 else ["sudo"]
+    call(*as_root, "sh", "-c", "apt-get update -qq; apt-get install -qq --no-install-recommends blender")
+
+
+def build(folder: Path, peers: Path) -> None:
+    call("bash", "-c", 'source "$0" && install_packages build', ROOT / "tools/setup.sh")
+    fresh = [] if (folder / "CMakeCache.txt").exists() else ["-S", str(ROOT), "-G", "Ninja", "-B"]
+    options = ["-DVOXLUME_BENCH=ON", f"-DVOXLUME_PEERS={peers if has_libraries(peers) else ''}"]
+    call("cmake", *fresh, folder, "--log-level=WARNING", *options)
+    jobs = os.environ.get("CMAKE_BUILD_PARALLEL_LEVEL", str(os.cpu_count() or 1))
+    call("cmake", "--build", folder, "--parallel", jobs, "--target", "bench")
