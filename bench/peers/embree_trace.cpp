@@ -8,7 +8,7 @@ namespace voxlume::bench {
 namespace {
 
 template <class Packet>
-constexpr unsigned width_of = sizeof(Packet::tfar) / sizeof(float);
+constexpr unsigned width_of = sizeof(Packet) / sizeof(RTCRay);
 
 /// The last ray fills the last packet.
 template <class Packet>
