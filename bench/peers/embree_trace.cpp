@@ -1,6 +1,7 @@
 #include "peers/embree_trace.hpp"
 
 #include <cstring>
+#include <type_traits>
 
 #include "common/program.hpp"
 
@@ -8,7 +9,7 @@ namespace voxlume::bench {
 namespace {
 
 template <class Packet>
-constexpr unsigned width_of = sizeof(Packet) / sizeof(RTCRay);
+constexpr unsigned width_of = std::max<unsigned>(std::extent_v<decltype(Packet::tfar)>, 1);
 
 /// The last ray fills the last packet.
 template <class Packet>
