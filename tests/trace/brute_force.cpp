@@ -221,7 +221,8 @@ class Truth {
     const auto [nearest, farthest] = std::ranges::minmax(neighbours(), {}, &Answer::t);
     const bool clear = std::ranges::all_of(answers_, [&](auto& a) { return a.names_the_same(exact(), 0); });
     const double head_start = 3 * t_slack;  // Of a neighbour.
-    return answer.t >= nearest.t - head_start && answer.t <= farthest.t + head_start && (!clear || same(exact()));
+    return answer.t >= nearest.t - head_start && answer.t <= farthest.t + head_start &&
+           (!clear || same(exact()));
   }
 
  private:
