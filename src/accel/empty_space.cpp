@@ -1,6 +1,8 @@
 #include "accel/empty_space.hpp"
 
+#include <algorithm>
 #include <array>
+#include <bit>
 #include <vector>
 
 #include "base/parallel.hpp"
@@ -12,21 +14,21 @@ Int3 direction_of(int octant) { return {octant & 1 ? -1 : 1, octant & 2 ? -1 : 1
 Int3 corner_offset(int corner) { return {corner & 1, corner >> 1 & 1, corner >> 2}; }
 
 /// A cube is one larger than the smallest of the seven that start beside its first chunk.
-void measure_pages(const PageGrid& grid, int octant) {
-  constexpr int largest = 1024;
+void measure_empty_chunks(const PageGrid& grid, int octant, std::span<layout::Brick> bricks) {
   const Int3 step = direction_of(octant);
   const auto from_far_end = [&](int axis, int i) { return step[axis] > 0 ? grid.size[axis] - 1 - i : i; };
   for (int y = 0; y < grid.size.y; ++y) {
     for (int z = 0; z < grid.size.z; ++z) {
       for (int x = 0; x < grid.size.x; ++x) {
         const Int3 chunk{from_far_end(0, x), from_far_end(1, y), from_far_end(2, z)};
-        if (grid[chunk].entries[octant] >= 0) continue;
-        int smallest = largest - 1;
+        if (grid[chunk] >= 0) continue;
+        int smallest = 14;
         for (int corner = 1; corner < 8; ++corner) {
           const Int3 next = chunk + corner_offset(corner) * step;
-          if (grid.contains(next)) smallest = std::min(smallest, std::max(-grid[next].entries[octant], 0));
+          if (!grid.contains(next)) continue;
+          smallest = std::min(smallest, grid[next] >= 0 ? 0 : bricks[~grid[next]].clear[octant] & 15);
         }
-        grid[chunk].entries[octant] = -(smallest + 1);
+        bricks[~grid[chunk]].clear[octant] = (smallest + 1) * 0x11;
       }
     }
   }
@@ -47,11 +49,12 @@ ChunkBits empty_bricks(std::span<const layout::Brick> bricks) {
 /// axis. A bit is set while the box that starts at its brick is empty; the boxes all grow together.
 class Neighbourhood {
  public:
-  Neighbourhood(const PageGrid& grid, std::span<const ChunkBits> empty, Int3 chunk, int octant) {
+  Neighbourhood(const PageGrid& grid, std::span<const ChunkBits> empty, std::span<const int> places,
+                Int3 chunk, int octant) {
     const int flip_y = octant & 2 ? 7 : 0, flip_z = octant & 4 ? 7 : 0;
     for (int corner = 0; corner < 8; ++corner) {
       const Int3 offset = corner_offset(corner), at = chunk + offset * direction_of(octant);
-      const int place = grid.contains(at) ? grid[at].entries[0] : -1;
+      const int place = grid.contains(at) ? places[grid.index(at)] : -1;
       for (int y = 0; y < 8; ++y) {
         for (int z = 0; z < 8; ++z) {
           const unsigned row = place < 0 ? 255 : empty[place][y ^ flip_y][z ^ flip_z];
@@ -70,6 +73,12 @@ class Neighbourhood {
     for (int i = 0; i < 256; ++i) rows_[i] &= rows_[i + 16];
   }
 
+  [[nodiscard]] bool any_empty() const {
+    unsigned bits = 0;
+    for (int i = 0; i < 128; ++i) bits |= (i & 8) == 0 ? rows_[i] : 0;
+    return (bits & 255) != 0;
+  }
+
   /// Row (y, z) of the first chunk, with a byte for each brick that is 1 where its box is empty.
   [[nodiscard]] std::uint64_t row(int y, int z) const {
     const std::uint64_t spread = (rows_[y * 16 + z] & 255) * 0x0101010101010101ull & 0x8040201008040201;
@@ -84,38 +93,67 @@ class Neighbourhood {
   std::array<std::uint16_t, 256 + 16> rows_{};
 };
 
-void measure_bricks(Neighbourhood boxes, int octant, std::span<layout::Brick> bricks) {
-  constexpr int largest = 9;  // What the neighbourhood can vouch for.
-  std::array<std::uint64_t, 64> sizes{};
-  for (int size = 1; size <= largest; ++size) {
-    for (int i = 0; i < 64; ++i) sizes[i] += boxes.row(i >> 3, i & 7) * 0x11;
-    boxes.grow_wider();
-    boxes.grow_taller();
+/// The widths and heights to try. A neighbourhood can vouch for up to nine bricks.
+constexpr std::array<int, 6> sizes{1, 2, 3, 4, 6, 9};
+
+/// How far typical rays get in a box: some skim along, some climb.
+double worth(int width, int height) {
+  double reach = 0;
+  for (const double slope : {0.3, 1.0, 2.0}) reach += std::log(std::min(width - 0.5, (height - 0.5) / slope));
+  return reach;
+}
+
+/// Every box as `Brick::clear` holds it, from the least worth to the most.
+const std::vector<std::uint8_t>& ranked_boxes() {
+  static const std::vector<std::uint8_t> ranked = [] {
+    std::vector<std::uint8_t> boxes;
+    for (const int height : sizes) {
+      for (const int width : sizes) boxes.push_back(width | height << 4);
+    }
+    std::ranges::stable_sort(boxes, {}, [](std::uint8_t box) { return worth(box & 15, box >> 4); });
+    return boxes;
+  }();
+  return ranked;
+}
+
+void measure_bricks(Neighbourhood tall, int octant, std::span<layout::Brick> bricks) {
+  const std::vector<std::uint8_t>& ranked = ranked_boxes();
+  std::array<std::uint8_t, layout::bricks_per_chunk> best{};
+  for (int height = 1; height <= sizes.back() && tall.any_empty(); ++height, tall.grow_taller()) {
+    if (std::ranges::count(sizes, height) == 0) continue;
+    Neighbourhood wide = tall;
+    for (int width = 1; width <= sizes.back() && wide.any_empty(); ++width, wide.grow_wider()) {
+      const std::size_t rank = std::ranges::find(ranked, width | height << 4) - ranked.begin();
+      if (rank == ranked.size()) continue;
+      std::array<std::uint64_t, 64> rows;  // NOLINT(*-member-init)
+      for (int i = 0; i < 64; ++i) rows[i] = wide.row(i >> 3, i & 7) * rank;
+      const auto ranks = std::bit_cast<decltype(best)>(rows);
+      for (std::size_t i = 0; i < best.size(); ++i) best[i] = std::max(best[i], ranks[i]);
+    }
   }
   const int flip = (octant & 1 ? 7 : 0) | (octant & 4 ? 7 << 3 : 0) | (octant & 2 ? 7 << 6 : 0);
-  for (int i = 0; i < layout::bricks_per_chunk; ++i)
-    bricks[i ^ flip].clear[octant] = sizes[i >> 3] >> 8 * (i & 7);
+  for (int i = 0; i < layout::bricks_per_chunk; ++i) bricks[i ^ flip].clear[octant] = ranked[best[i]];
 }
 
 }  // namespace
 
 void measure_empty_space(const PageGrid& grid, std::span<layout::Brick> bricks) {
-  const auto bricks_of = [&](std::size_t place) {
-    return bricks.subspan(place * layout::bricks_per_chunk, layout::bricks_per_chunk);
-  };
   std::vector<Int3> chunks;
+  std::vector<int> places(grid.pages.size(), -1);
   for (int i = 0; i < std::ssize(grid.pages); ++i) {
-    if (grid.pages[i].entries[0] >= 0)
-      chunks.push_back({i % grid.size.x, i / grid.size.x / grid.size.z, i / grid.size.x % grid.size.z});
+    if (grid.pages[i] < 0) continue;
+    places[i] = static_cast<int>(chunks.size());
+    chunks.push_back({i % grid.size.x, i / grid.size.x / grid.size.z, i / grid.size.x % grid.size.z});
   }
+  const auto bricks_of = [&](Int3 chunk) { return bricks.subspan(grid[chunk], layout::bricks_per_chunk); };
   std::vector<ChunkBits> empty(chunks.size());
-  parallel_for(chunks.size(), 16, [&](std::size_t place) { empty[place] = empty_bricks(bricks_of(place)); });
+  parallel_for(chunks.size(), 16, [&](std::size_t i) { empty[i] = empty_bricks(bricks_of(chunks[i])); });
   parallel_for(chunks.size(), 4, [&](std::size_t i) {
-    for (int octant = 0; octant < 8; ++octant) {
-      measure_bricks({grid, empty, chunks[i], octant}, octant, bricks_of(grid[chunks[i]].entries[0]));
+    for (int octant = 0; octant < 8 && empty[i] != ChunkBits{}; ++octant) {
+      measure_bricks({grid, empty, places, chunks[i], octant}, octant, bricks_of(chunks[i]));
     }
   });
-  for (int octant = 0; octant < 8; ++octant) measure_pages(grid, octant);
+  for (int octant = 0; octant < 8; ++octant) measure_empty_chunks(grid, octant, bricks);
 }
 
 }  // namespace voxlume::accel

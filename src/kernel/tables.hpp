@@ -37,6 +37,8 @@ VOXLUME_KERNEL std::size_t offset_of(Member T::*member) {
 template <class T>
 class Record {
  public:
+  Record() = default;
+
   /// Lane i reads the `T` that is `row[i]` rows of 16 bytes after `base`.
   VOXLUME_KERNEL Record(const T* base, Int row) {
     VOXLUME_UNROLL

@@ -103,6 +103,13 @@ VOXLUME_KERNEL Mask has_any(Int a, Int bits) {
   return !((a & bits) == 0);
 #endif
 }
+VOXLUME_KERNEL Mask has_none(Int a, Int bits) {
+#if HWY_TARGET <= HWY_AVX3
+  return {{_mm512_testn_epi32_mask(a.v.raw, bits.v.raw)}};
+#else
+  return (a & bits) == 0;
+#endif
+}
 VOXLUME_KERNEL Int select(Mask m, Int a, Int b) {
   return hn::IfThenElse(hn::RebindMask(IntTag(), m.v), a.v, b.v);
 }
@@ -128,7 +135,8 @@ VOXLUME_KERNEL Int floor_to_int(Float a) {
 #endif
 }
 
-alignas(64) inline constexpr std::int32_t lane_numbers[16] = {0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15};
+alignas(64) inline constexpr std::int32_t lane_numbers[16] = {0, 1, 2,  3,  4,  5,  6,  7,
+                                                              8, 9, 10, 11, 12, 13, 14, 15};
 VOXLUME_KERNEL Int lane_index() { return hn::Load(IntTag(), lane_numbers); }
 VOXLUME_KERNEL float first(Float a) { return hn::GetLane(a.v); }
 VOXLUME_KERNEL int first(Int a) { return hn::GetLane(a.v); }
@@ -139,7 +147,10 @@ VOXLUME_KERNEL Int permute(Int a, Int from) {
 }
 
 #if HWY_TARGET <= HWY_AVX3
-VOXLUME_KERNEL Int compress(Int a, Mask m) { return hn::Compress(a.v, hn::RebindMask(IntTag(), m.v)); }
+/// Merges into its source, because on Zen the zeroing form waits for whatever its destination held.
+VOXLUME_KERNEL Int compress(Int a, Mask m) {
+  return hn::Vec<IntTag>{_mm512_mask_compress_epi32(a.v.raw, m.v.raw, a.v.raw)};
+}
 #else
 /// For each mask, the lanes that are set. Highway 1.0 copies its own table to the stack at every call.
 struct CompressTable {
@@ -181,7 +192,7 @@ template <class Tag>
 VOXLUME_KERNEL hn::Vec<Tag> load_rows(Tag tag, const float* p, const std::uint32_t* first) {
   constexpr int half = hn::MaxLanes(Tag()) / 2;
   if constexpr (half == 2) {
-    return hn::LoadU(tag, p + std::size_t{*first} * 4);
+    return hn::LoadU(tag, p + std::size_t{*first} * 2);
   } else {
     return hn::Combine(tag, load_rows(hn::Half<Tag>(), p, first + half),
                        load_rows(hn::Half<Tag>(), p, first));
@@ -190,7 +201,7 @@ VOXLUME_KERNEL hn::Vec<Tag> load_rows(Tag tag, const float* p, const std::uint32
 
 /// Loading rows and transposing them takes as long as one gather instruction, and yields four times as much.
 VOXLUME_KERNEL void gather_rows(const float* p, Int row, Float* columns) {
-  const SpilledIndices rows(row);
+  const SpilledIndices rows(row + row);  // An address can scale by 8 for free, but not by 16.
   const FloatTag tag;
   const hn::ScalableTag<std::uint64_t> pairs;
   const auto a = load_rows(tag, p, rows.at), b = load_rows(tag, p, rows.at + 1);

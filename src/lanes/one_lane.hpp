@@ -92,6 +92,7 @@ VOXLUME_KERNEL Int rotate_right(Int a, Int n) {
 VOXLUME_KERNEL Mask operator<(Int a, Int b) { return {a.v < b.v}; }
 VOXLUME_KERNEL Mask operator==(Int a, Int b) { return {a.v == b.v}; }
 VOXLUME_KERNEL Mask has_any(Int a, Int bits) { return {(a.v & bits.v) != 0}; }
+VOXLUME_KERNEL Mask has_none(Int a, Int bits) { return {(a.v & bits.v) == 0}; }
 VOXLUME_KERNEL Int select(Mask m, Int a, Int b) { return m.v ? a : b; }
 VOXLUME_KERNEL Int min(Int a, Int b) { return a.v < b.v ? a : b; }
 VOXLUME_KERNEL Int max(Int a, Int b) { return a.v > b.v ? a : b; }

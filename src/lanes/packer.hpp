@@ -17,8 +17,9 @@ class Packer {
     size += count(keep);
   }
 
-  template <class Packet>
-  VOXLUME_KERNEL void append(Packet* array, const Packet& packet) const {
+  /// The array's items may hold more after their `Packet`.
+  template <class Packet, class Item>
+  VOXLUME_KERNEL void append(Item* array, const Packet& packet) const {
     const auto* source = reinterpret_cast<const Float*>(&packet);
     auto* begin = reinterpret_cast<Float*>(array + begin_);
     auto* end = reinterpret_cast<Float*>(array + end_);

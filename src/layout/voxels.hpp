@@ -9,6 +9,7 @@ namespace voxlume::layout {
 inline constexpr int bricks_per_chunk = 512;
 
 /// 4x4x4 cells. Cell (x, y, z) is bit x + 4 z + 16 y, and brick (x, y, z) of a chunk is x + 8 z + 64 y.
+/// An empty chunk has a single `Brick`, whose boxes count in chunks.
 struct alignas(16) Brick {
   std::uint32_t occupied[2];
   /// In an empty brick, for each octant, an empty box of bricks that starts here: its width along x and z in
@@ -16,11 +17,8 @@ struct alignas(16) Brick {
   std::uint8_t clear[8];
 };
 
-/// A chunk's entry for each octant. From 0 up it is the chunk's place in the pools; -n says that the cube of
-/// n chunks a side that starts here is empty.
-struct Page {
-  std::int32_t entries[8];
-};
+/// A chunk's first brick, or the complement of an empty chunk's. All full chunks share the first bricks.
+using Page = std::int32_t;
 
 /// A grid in its place.
 struct alignas(16) GridInstance {
@@ -45,7 +43,7 @@ struct Voxels {
   const GridInstance* instances;
   const Page* pages;
   const Brick* bricks;
-  const std::int32_t* chunk_starts;  ///< Of each chunk in `words`.
+  const std::int32_t* chunk_starts;  ///< For each page, where its chunk is in `words`.
   const std::int32_t* words;         ///< What each cell holds, packed as `VoxelChunk` describes.
 };
 

@@ -128,6 +128,8 @@ Materials::Materials(Document& document, const std::set<std::size_t>& used, Scen
   std::set<std::string> omitted;
   for (auto& [index, entry] : entries_) {
     const Value source = sources.at(index);
+    // glTF's own default, a rough white metal, takes the colour of the ground and all but vanishes.
+    if (index == standard) continue;
     entry.material = convert(source, textures, scene);
     if (entry.material.transmission > 0 && !entry.material.thin)
       entry.transmittance = transmittance_of(source);

@@ -12,7 +12,8 @@ VOXLUME_KERNEL Int voxel_material(const Record<layout::GridInstance>& grid, Int 
                 grid[&G::block_materials] + voxel - 1);
 }
 
-/// The face that a ray crosses: of the voxel that it enters or, if it enters air, of the one that it leaves.
+/// The face that a ray crosses: of the voxel that it enters or, if it enters air or was buried, of the one
+/// that it leaves.
 VOXLUME_KERNEL SurfacePoint voxel_point(const layout::Scene& scene, const Ray& world_ray, const Hit& hit,
                                         Mask active) {
   using G = layout::GridInstance;
@@ -29,14 +30,18 @@ VOXLUME_KERNEL SurfacePoint voxel_point(const layout::Scene& scene, const Ray& w
 
   const GridPages pages(grid);
   Int voxel = voxel_at(scene.voxels, pages, cell, active);
-  const Mask into_air = voxel == 0, inside = active & has_any(hit.primitive, layout::voxel_hit_inside);
+  const Mask inside = active & has_any(hit.primitive, layout::voxel_hit_inside);
+  Mask of_left = no_lanes();
   Float outer_ior = 1.0f;
   if (any(inside)) {
     using M = layout::Material;
     const Int left = voxel_at(scene.voxels, pages, cell + floor_to_int(toward_ray), inside);
-    const Float ior = gather(scene.materials, voxel_material(grid, left), &M::extras)[&M::Extras::ior];
-    outer_ior = select(inside & !into_air, ior, 1.0f);
-    voxel = select(into_air, left, voxel);
+    const Int material = voxel_material(grid, left);
+    const Mask opaque = gather(scene.materials, material, &M::lobes)[&M::Lobes::transmission] == 0.0f;
+    of_left = inside & ((voxel == 0) | opaque);
+    outer_ior =
+        select(inside & !of_left, gather(scene.materials, material, &M::extras)[&M::Extras::ior], 1.0f);
+    voxel = select(of_left, left, voxel);
   }
 
   // The point keeps clear of the face's edges too, so that the next ray starts in the cell before the face.
@@ -46,7 +51,7 @@ VOXLUME_KERNEL SurfacePoint voxel_point(const layout::Scene& scene, const Ray& w
   const Float margin = min(to_local.magnitude(world_reach) * (rounding_margin / 4), 0.25f);
   const Vec3 reach = (splat(1.0f) - axis) * (0.5f - margin);
   const Vec3 position = center + min(max(near_by - center, -reach), reach) + toward_ray * 0.5f;
-  const Vec3 gradient = to_local.normal_back(select(into_air, -toward_ray, toward_ray));
+  const Vec3 gradient = to_local.normal_back(select(of_left, -toward_ray, toward_ray));
   const Float cell_size = 1.0f / length(gradient);
 
   SurfacePoint point =

@@ -73,8 +73,9 @@ class StreamTraversal {
     int index;
     int instance, hit_instance;
     float t_at_entry, t_in_instance;
-    std::int32_t links[layout::bvh_stack_size + 2 * lane_count];
-    float distances[layout::bvh_stack_size + 2 * lane_count];
+    // A little over 4 KB each, so that the tops of the stacks spread over the cache's sets.
+    std::int32_t links[layout::bvh_stack_size + 72];
+    float distances[layout::bvh_stack_size + 76];
   };
 
   /// The ends of the three lists.
@@ -134,9 +135,10 @@ class StreamTraversal {
   VOXLUME_KERNEL void advance(Flight& f, Lists& lists) const {
     const std::int32_t link = f.link = f.links[--f.size];
     *lists.nodes = *lists.leaves = *lists.others = &f;
-    lists.nodes += (link & 3) == 0 ? 1 : 0;
-    lists.leaves += (link & 3) == 1 ? 1 : 0;
-    lists.others += link >> 1 & 1;
+    const auto leaf = static_cast<std::uint32_t>(link) & 1, other = static_cast<std::uint32_t>(link) >> 1 & 1;
+    lists.nodes += (leaf | other) ^ 1;
+    lists.leaves += leaf & ~other;
+    lists.others += other;
   }
 
   VOXLUME_KERNEL void visit_node(Flight& f) const {

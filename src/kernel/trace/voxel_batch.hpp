@@ -1,5 +1,5 @@
-/// Walks many packets through voxel grids. Each step is taken by every packet in turn, so that one packet's
-/// lookups are under way while others work.
+/// Walks many packets through voxel grids. A step's chain of lookups is too long for a processor to overlap
+/// with the next packet's, so it is cut into short parts, and the packets in flight take each part in turn.
 #pragma once
 
 #include "kernel/trace/bvh.hpp"
@@ -8,153 +8,214 @@
 
 namespace voxlume::VOXLUME_TARGET {
 
-template <Query query>
-class VoxelBatch {
- public:
-  VOXLUME_KERNEL VoxelBatch(const layout::Voxels& voxels, const Ray* rays, Hit* hits, bool coherent)
-      : voxels_(voxels), rays_(rays), hits_(hits), coherent_(coherent) {}
+/// A list in someone else's array, which has room for one more item. Items are added without a branch.
+template <class T>
+struct List {
+  T *items, *next;
 
-  /// Improves on the hits of the first `count` packets.
-  VOXLUME_KERNEL void run(int count) {
-    PacketList all;
-    for (int packet = 0; packet < count; ++packet) all.add(packet, true);
-    descend(0, all);
+  VOXLUME_KERNEL explicit List(T* room) : items(room), next(room) {}
+
+  VOXLUME_KERNEL void add(T item, bool wanted = true) {
+    *next = item;
+    next += static_cast<std::size_t>(wanted);
+  }
+  /// Returns what it held, which stays valid while no more is added than has been read.
+  VOXLUME_KERNEL List drain() {
+    const List held = *this;
+    next = items;
+    return held;
+  }
+  [[nodiscard]] VOXLUME_KERNEL bool empty() const { return next == items; }
+  [[nodiscard]] VOXLUME_KERNEL const T* begin() const { return items; }
+  [[nodiscard]] VOXLUME_KERNEL const T* end() const { return next; }
+};
+
+using PacketList = List<int>;
+
+/// The walk of some packets through one grid.
+template <Query query>
+class GridWalk {
+ public:
+  VOXLUME_KERNEL GridWalk(const layout::Voxels& voxels, int instance, const Ray* rays, Hit* hits,
+                          bool coherent)
+      : voxels_(voxels),
+        grid_(voxels.instances[instance]),
+        pages_(grid_),
+        source_(layout::hit_first_grid - instance),
+        rays_(rays),
+        hits_(hits),
+        coherent_(coherent),
+        few_lanes_(coherent ? 0 : lane_count * 3 / 8) {}
+
+  /// Improves on the hits of these packets.
+  VOXLUME_KERNEL void run(const PacketList& packets) {
+    Flights idle(room_[0]), looking(room_[1]), in_bricks(room_[2]);
+    for (Flight& f : flights_) idle.add(&f);
+    const int* waiting = packets.begin();
+    while (true) {
+      while (!idle.empty() && (waiting != packets.end() || straggler_count_ > 0)) {
+        Flight* f = idle.next[-1];
+        if (straggler_count_ >= lane_count || waiting == packets.end()) {
+          take_stragglers(*f);
+        } else {
+          take_packet(*f, *waiting++);
+        }
+        const bool walks = any(f->walk.walking());
+        looking.add(f, walks);
+        idle.next -= walks ? 1 : 0;
+      }
+      if (looking.empty() && in_bricks.empty()) return;
+
+      Flights skipping(room_[3]), entering(room_[4]), leaving(room_[5]), stepped(room_[6]), landing(room_[7]);
+      look_up(looking, voxels_.pages, &Flight::page,
+              [&](const Flight& f) VOXLUME_LAMBDA { return pages_.index(f.walk.cell ^ f.walk.flip); });
+      look_up(looking, voxels_.bricks, &Flight::brick,
+              [](const Flight& f) VOXLUME_LAMBDA { return brick_index(f.walk, f.page); });
+      for (Flight* f : looking.drain()) {
+        const unsigned walking = lane_bits(f->walk.walking()), empty = lane_bits(is_empty(f->brick));
+        skipping.add(f, (walking & empty) != 0);
+        entering.add(f, (walking & ~empty) != 0);
+        stepped.add(f, (walking & ~empty) == 0);
+      }
+      for (Flight* f : skipping) skip_empty_box(f->walk, f->page, f->brick);
+      for (Flight* f : entering) {
+        f->through.enter(f->walk, f->brick);
+        in_bricks.add(f);
+      }
+      for (Flight* f : in_bricks.drain()) {
+        VOXLUME_UNROLL
+        for (int i = 0; i < 3; ++i) f->through.step(f->walk, f->brick);
+        const bool moves = any(f->through.moving());
+        in_bricks.add(f, moves);
+        leaving.add(f, !moves);
+      }
+      for (Flight* f : leaving) {
+        f->through.finish(f->walk);
+        stepped.add(f);
+      }
+      for (Flight* f : stepped) {
+        const bool goes_on = count(f->walk.walking()) > f->few_lanes;
+        looking.add(f, goes_on);
+        landing.add(f, !goes_on);
+      }
+      for (Flight* f : landing) {
+        land(*f);
+        idle.add(f);
+      }
+    }
   }
 
  private:
-  struct PacketList {
-    int size = 0;
-    std::uint16_t packets[max_packets + 1];
-
-    VOXLUME_KERNEL void add(int packet, bool wanted) {
-      packets[size] = packet;
-      size += wanted ? 1 : 0;
-    }
-    [[nodiscard]] VOXLUME_KERNEL const std::uint16_t* begin() const { return packets; }
-    [[nodiscard]] VOXLUME_KERNEL const std::uint16_t* end() const { return packets + size; }
-  };
+  static constexpr int flight_count = 32;
 
   struct Walker {
     VoxelWalk walk;
     Int ray;
   };
 
-  void descend(int index, const PacketList& list) {
-    const layout::GridNode& node = voxels_.nodes[index];
-    if (node.instance >= 0) return walk_grid(node.instance, list);
-    const int children[] = {index + 1, node.second_child};
-    for (const int child : children) {
-      const layout::Box& box = voxels_.nodes[child].bounds;
-      PacketList met;
-      for (const int p : list) {
-        const Vec3 inverse = safe_inverse(rays_[p].direction);
-        met.add(p, any(hits_box(rays_[p].origin, inverse, hits_[p].t, splat(box.lower), splat(box.upper))));
+  struct Flight : Walker {
+    Int page, index;
+    BrickRecord brick;
+    BrickWalk through;
+    int few_lanes;  ///< With no more than these still walking, the flight lands and they wait for company.
+    bool in_place;  ///< Each lane has the ray of the same lane of one packet.
+  };
+
+  using Flights = List<Flight*>;
+
+  /// Reads each walking lane's entry of a table. Coherent lanes mostly want the same one, which saves a
+  /// gather.
+  template <class T, class Lanes, class IndexOf>
+  VOXLUME_KERNEL void look_up(Flights flights, const T* table, Lanes Flight::*entry, IndexOf index_of) {
+    Flights apart(room_[8]);
+    if (coherent_) {
+      for (Flight* f : flights) {
+        const Mask walking = f->walk.walking();
+        const Int index = f->index = select(walking, index_of(*f), 0);
+        const int shared = first(compress(index, walking));
+        f->*entry = Lanes(table[shared]);
+        apart.add(f, any(walking & (index != shared)));
       }
-      if (met.size > 0) descend(child, met);
+    } else {
+      for (Flight* f : flights) f->index = select(f->walk.walking(), index_of(*f), 0);
+    }
+    for (Flight* f : coherent_ ? apart : flights) f->*entry = gather(table, f->index);
+  }
+
+  VOXLUME_KERNEL void take_packet(Flight& f, int packet) const {
+    const Ray ray{rays_[packet].origin, rays_[packet].direction, hits_[packet].t};
+    f.walk = begin_walk(grid_, transformed(grid_[&layout::GridInstance::to_local], ray));
+    f.ray = lane_index() + packet * lane_count;
+    f.few_lanes = few_lanes_;
+    f.in_place = true;
+  }
+
+  VOXLUME_KERNEL void take_stragglers(Flight& f) {
+    const int taken = straggler_count_ < lane_count ? straggler_count_ : lane_count;
+    const int packet = (straggler_count_ - taken) / lane_count;
+    static_cast<Walker&>(f) = stragglers_[packet];
+    stragglers_[packet] = stragglers_[packet + 1];
+    straggler_count_ -= taken;
+    f.walk.state = select(first_lanes(taken), f.walk.state, walk_missed);
+    f.few_lanes = taken == lane_count ? few_lanes_ : 0;
+    f.in_place = false;
+  }
+
+  VOXLUME_KERNEL void land(const Flight& f) {
+    if (any(f.walk.walking())) Packer(straggler_count_, f.walk.walking()).append<Walker>(stragglers_, f);
+    const Hit found = end_walk(voxels_, pages_, f.walk);
+    if (f.in_place) {
+      Hit& hit = hits_[first(f.ray) / lane_count];
+      return keep_nearer<query>(hit, found.t < hit.t, {found.t, source_, found.primitive});
+    }
+    for (unsigned lanes = lane_bits(found.t < far_away); lanes != 0; lanes &= lanes - 1) {
+      const int from = __builtin_ctz(lanes);
+      const unsigned ray = lane(f.ray, from);
+      Hit& hit = hits_[ray / lane_count];
+      const int to = static_cast<int>(ray % lane_count);
+      if (lane(found.t, from) >= lane(hit.t, to)) continue;
+      lane(hit.t, to) = query == Query::closest ? lane(found.t, from) : -1;
+      lane(hit.source, to) = source_;
+      lane(hit.primitive, to) = lane(found.primitive, from);
     }
   }
 
-  VOXLUME_KERNEL void walk_grid(int instance, const PacketList& list) {
-    const Record<layout::GridInstance> grid(voxels_.instances[instance]);
-    const GridPages pages(grid);
-    PacketList held, live;
-    int walking = 0;
-    for (const int p : list) {
-      const Ray ray{rays_[p].origin, rays_[p].direction, hits_[p].t};
-      walkers_[p] = {begin_walk(grid, transformed(grid[&layout::GridInstance::to_local], ray)),
-                     lane_index() + p * lane_count};
-      held.add(p, any(walkers_[p].walk.walking()));
-      walking += count(walkers_[p].walk.walking());
-    }
-    bool moved = false;
-    for (live = held; live.size > 0;) {
-      if (!coherent_ && live.size > 2 && 2 * walking < live.size * lane_count) {
-        deliver(instance, pages, held, moved);
-        live = held = compact(live);
-        moved = true;
-      }
-      step(pages, live);
-      const int size = live.size;
-      live.size = walking = 0;
-      for (int i = 0; i < size; ++i) {
-        const int lanes = count(walkers_[live.packets[i]].walk.walking());
-        live.add(live.packets[i], lanes > 0);
-        walking += lanes;
-      }
-    }
-    deliver(instance, pages, held, moved);
-  }
-
-  /// Takes every walking lane out of its brick, or to a voxel in it.
-  VOXLUME_KERNEL void step(const GridPages& pages, const PacketList& live) {
-    PacketList entered;
-    for (const int p : live) {
-      occupied_[p] = skip_empty_space(voxels_, pages, walkers_[p].walk);
-      entered.add(p, any(has_any(occupied_[p].low | occupied_[p].high, -1)));
-    }
-    PacketList moving;
-    for (const int p : entered) {
-      BrickWalk brick(walkers_[p].walk, occupied_[p]);
-      moving.add(p, advance(brick, p));
-    }
-    while (moving.size > 0) {
-      const int size = moving.size;
-      moving.size = 0;
-      for (int i = 0; i < size; ++i) {
-        const int p = moving.packets[i];
-        moving.add(p, advance(bricks_[p], p));
-      }
-    }
-    for (const int p : entered) bricks_[p].finish(walkers_[p].walk);
-  }
-
-  VOXLUME_KERNEL bool advance(BrickWalk brick, int p) {
-    VOXLUME_UNROLL
-    for (int i = 0; i < 3; ++i) brick.step(walkers_[p].walk);
-    bricks_[p] = brick;
-    return any(brick.moving());
-  }
-
-  /// Moves the walking lanes into the first packets.
-  VOXLUME_KERNEL PacketList compact(const PacketList& live) {
-    int size = 0;
-    for (const int p : live) Packer(size, walkers_[p].walk.walking()).append(walkers_, walkers_[p]);
-    PacketList packed;
-    for (int p = 0; p < packets_for(size); ++p) packed.add(p, true);
-    Int& last = walkers_[packed.size - 1].walk.state;
-    last = select(first_lanes(size - (packed.size - 1) * lane_count), last, walk_missed);
-    return packed;
-  }
-
-  /// Hands over the hits in these packets, whose lanes may have been `moved` from their rays' places.
-  VOXLUME_KERNEL void deliver(int instance, const GridPages& pages, const PacketList& list, bool moved) {
-    const int source = layout::hit_first_grid - instance;
-    for (const int p : list) {
-      const Hit found = end_walk(voxels_, pages, walkers_[p].walk);
-      if (!moved) {
-        keep_nearer<query>(hits_[p], found.t < hits_[p].t, {found.t, source, found.primitive});
-        continue;
-      }
-      for (unsigned lanes = lane_bits(found.t < far_away); lanes != 0; lanes &= lanes - 1) {
-        const int from = __builtin_ctz(lanes);
-        const unsigned ray = lane(walkers_[p].ray, from);
-        Hit& hit = hits_[ray / lane_count];
-        const int to = ray % lane_count;
-        if (lane(found.t, from) >= lane(hit.t, to)) continue;
-        lane(hit.t, to) = query == Query::closest ? lane(found.t, from) : -1;
-        lane(hit.source, to) = source;
-        lane(hit.primitive, to) = lane(found.primitive, from);
-      }
-    }
-  }
-
-  const layout::Voxels& voxels_;
+  layout::Voxels voxels_;
+  Record<layout::GridInstance> grid_;
+  GridPages pages_;
+  int source_;
   const Ray* rays_;
   Hit* hits_;
   bool coherent_;
-  Walker walkers_[max_packets];
-  Occupancy occupied_[max_packets];
-  BrickWalk bricks_[max_packets];
+  int few_lanes_, straggler_count_ = 0;
+  Flight* room_[9][flight_count + 1];
+  Flight flights_[flight_count];
+  Walker stragglers_[flight_count + 2];
 };
+
+template <Query query>
+[[gnu::noinline]] void walk_grid(const layout::Voxels& voxels, int instance, const Ray* rays, Hit* hits,
+                                 const PacketList& packets, bool coherent) {
+  GridWalk<query>(voxels, instance, rays, hits, coherent).run(packets);
+}
+
+/// Takes the packets down the tree of grids from node `index`.
+template <Query query>
+void walk_grids(const layout::Voxels& voxels, int index, const Ray* rays, Hit* hits,
+                const PacketList& packets, bool coherent) {
+  const layout::GridNode& node = voxels.nodes[index];
+  if (node.instance >= 0) return walk_grid<query>(voxels, node.instance, rays, hits, packets, coherent);
+  const int children[] = {index + 1, node.second_child};
+  for (const int child : children) {
+    const layout::Box& box = voxels.nodes[child].bounds;
+    int room[max_packets + 1];
+    PacketList met(room);
+    for (const int p : packets) {
+      met.add(p, any(hits_box(rays[p].origin, safe_inverse(rays[p].direction), hits[p].t, splat(box.lower),
+                              splat(box.upper))));
+    }
+    if (!met.empty()) walk_grids<query>(voxels, child, rays, hits, met, coherent);
+  }
+}
 
 }  // namespace voxlume::VOXLUME_TARGET

@@ -17,11 +17,9 @@ struct GridPages {
         lower(floor_to_int(grid[&layout::GridInstance::lower])),
         upper(floor_to_int(grid[&layout::GridInstance::upper])) {}
 
-  [[nodiscard]] VOXLUME_KERNEL Int entry(const layout::Voxels& voxels, Cell cell, Int octant,
-                                         Mask active) const {
+  [[nodiscard]] VOXLUME_KERNEL Int index(Cell cell) const {
     const Cell chunk = cell >> 5;
-    const Int page = first + chunk.x + chunk.z * stride_z + chunk.y * stride_y;
-    return gather(voxels.pages->entries, select(active, page << 3 | octant, 0));
+    return first + chunk.x + chunk.z * stride_z + chunk.y * stride_y;
   }
 };
 
@@ -35,13 +33,12 @@ VOXLUME_KERNEL Int cell_in_brick(Cell c) { return (c.x & 3) | (c.z & 3) << 2 | (
 /// What any cell holds: 0, a block type plus one, or a flagged colour.
 VOXLUME_KERNEL Int voxel_at(const layout::Voxels& voxels, const GridPages& pages, Cell cell, Mask active) {
   active = active & is_before(pages.lower, cell + 1) & is_before(cell, pages.upper);
-  const Int chunk = pages.entry(voxels, cell, 0, active);
-  const Int start = gather(voxels.chunk_starts, max(chunk, 0));
+  const Int start = gather(voxels.chunk_starts, select(active, pages.index(cell), 0));
   const Int header = gather(voxels.words, start + brick_in_chunk(cell));
   const Int brick = start + (header >> 4), bits = header & 15, at = cell_in_brick(cell) * bits;
   const Int index =
       rotate_right(gather(voxels.words, brick + (at >> 5)), at) & (rotate_right(1, 0 - bits) - 1);
-  return select(active & (chunk >= 0), gather(voxels.words, brick + bits + bits + index), 0);
+  return select(active, gather(voxels.words, brick + bits + bits + index), 0);
 }
 
 }  // namespace voxlume::VOXLUME_TARGET

@@ -17,23 +17,27 @@ enum WalkBits : std::int32_t {
   step_z = 1 << 24,
   any_step = step_x | step_y | step_z,
   walk_hit = 1 << 29,
-  walk_missed = 1 << 30,
+  walk_missed = INT32_MIN,
 };
 
 struct VoxelWalk {
   Vec3 origin, speed, inverse;  ///< Mirrored.
   Cell cell, end;               ///< Mirrored; the walk is over when any coordinate reaches `end`.
   Cell flip;                    ///< All ones on mirrored axes: `cell ^ flip` is the true cell.
-  Int state;                    ///< The last step, if any, and how the walk ended.
+  Cell steps;                   ///< What a step on each axis adds to `BrickWalk::position_`.
+  Int octant;
+  Int state;  ///< The last step, if any, and how the walk ended.
 
-  [[nodiscard]] VOXLUME_KERNEL Mask walking() const { return !has_any(state, walk_hit | walk_missed); }
+  [[nodiscard]] VOXLUME_KERNEL Mask walking() const { return has_none(state, walk_hit | walk_missed); }
   [[nodiscard]] VOXLUME_KERNEL Vec3 times_at(Cell planes) const {
     return (to_float(planes) - origin) * inverse;
   }
 
   VOXLUME_KERNEL void move(Mask moving, Cell to, Int step) {
     cell = select(moving, to, cell);
-    state = select(moving, select(is_before(to, end), step, walk_missed), state);
+    // A coordinate before its end leaves a negative difference.
+    const Cell past = to - end;
+    state = select(moving, step | (((past.x & past.y & past.z) ^ -1) & walk_missed), state);
   }
 };
 
@@ -41,7 +45,8 @@ struct VoxelWalk {
 struct Earliest {
   Mask x, y, z;
 
-  VOXLUME_KERNEL explicit Earliest(Vec3 t) : x(t.x <= min(t.y, t.z)), y((t.y <= t.z) & !x), z(!(x | y)) {}
+  VOXLUME_KERNEL explicit Earliest(Vec3 t)
+      : x(t.x <= min(t.y, t.z)), y((t.y < t.x) & (t.y <= t.z)), z(t.z < min(t.x, t.y)) {}
   [[nodiscard]] VOXLUME_KERNEL Int of(Cell values) const {
     return select(x, values.x, select(y, values.y, values.z));
   }
@@ -56,6 +61,10 @@ VOXLUME_KERNEL VoxelWalk begin_walk(const Record<layout::GridInstance>& grid, co
   const Vec3 d = ray.direction;
   VoxelWalk walk;
   walk.flip = Cell{bits_of(d.x), bits_of(d.y), bits_of(d.z)} >> 31;
+  walk.octant = (walk.flip.x & 1) | (walk.flip.y & 2) | (walk.flip.z & 4);
+  // Adding 63, 48 or 60 takes 1, 16 or 4 from the low six bits.
+  walk.steps =
+      Cell{step_x + 1, step_y + 16, step_z + 4} + Cell{walk.flip.x & 62, walk.flip.y & 32, walk.flip.z & 56};
   walk.origin = times_sign(ray.origin, d);
   walk.speed = abs(d);
   walk.inverse = abs(safe_inverse(d));
@@ -76,88 +85,79 @@ VOXLUME_KERNEL VoxelWalk begin_walk(const Record<layout::GridInstance>& grid, co
   return walk;
 }
 
-/// The occupancy of each lane's brick, in two halves.
-struct Occupancy {
-  Int low, high;
-  [[nodiscard]] VOXLUME_KERNEL Mask has(Int bit) const {
-    return has_any(rotate_right(select(has_any(bit, 32), high, low), bit), 1);
-  }
-};
+using BrickRecord = Record<layout::Brick>;
 
-/// Looks at each walking lane's brick. Lanes in an empty one cross the empty box that starts there. The
-/// others stay, and get their brick's occupancy, which is zero for all but them.
-VOXLUME_KERNEL Occupancy skip_empty_space(const layout::Voxels& voxels, const GridPages& pages,
-                                          VoxelWalk& walk) {
-  const Mask walking = walk.walking();
-  const Cell cell = walk.cell ^ walk.flip;
-  const Int octant = (walk.flip.x & 1) | (walk.flip.y & 2) | (walk.flip.z & 4);
-  const Int chunk = pages.entry(voxels, cell, octant, walking);
-  const Mask no_chunk = chunk < 0, in_chunk = walking & !no_chunk;
-  const auto brick = gather(voxels.bricks, select(in_chunk, chunk << 9 | brick_in_chunk(cell), 0));
-  const Occupancy occupied{select(in_chunk, brick.word(0), 0), select(in_chunk, brick.word(1), 0)};
+/// Where in the pool each lane's brick is, given its chunk's page.
+VOXLUME_KERNEL Int brick_index(const VoxelWalk& walk, Int page) {
+  return select(page < 0, page ^ -1, page + brick_in_chunk(walk.cell ^ walk.flip));
+}
 
-  const Int clear = rotate_right(select(has_any(octant, 4), brick.word(3), brick.word(2)), octant << 3);
-  const Int in_chunks = (0 - chunk) << 5, alignment = select(no_chunk, ~31, ~3);
-  const Int width = select(no_chunk, in_chunks, clear << 2 & 60),
-            height = select(no_chunk, in_chunks, clear >> 2 & 60);
+VOXLUME_KERNEL Mask is_empty(const BrickRecord& brick) { return (brick.word(0) | brick.word(1)) == 0; }
+
+/// Walking lanes in an empty brick or chunk cross the empty box that starts there.
+VOXLUME_KERNEL void skip_empty_box(VoxelWalk& walk, Int page, const BrickRecord& brick) {
+  const Int clear =
+      rotate_right(select(has_any(walk.octant, 4), brick.word(3), brick.word(2)), walk.octant << 3);
+  const Mask whole_chunks = page < 0;
+  const Int unit = select(whole_chunks, 32 - 5, 32 - 2), alignment = select(whole_chunks, ~31, ~3);
+  const Int width = rotate_right(clear & 15, unit), height = rotate_right(clear & 0xf0, unit + 4);
   const Cell beyond = (walk.cell & alignment) + Cell{width, height, width};
   const Vec3 times = walk.times_at(beyond);
   const Earliest side(times);
   const Cell reached =
       clamp(floor_to_int(walk.origin + walk.speed * min_component(times)), walk.cell, beyond + -1);
-  walk.move(walking & ((occupied.low | occupied.high) == 0), side.replace(beyond, reached), side.step());
-  return occupied;
+  walk.move(walk.walking() & is_empty(brick), side.replace(beyond, reached), side.step());
 }
 
-/// A walk cell by cell through one brick, which reads no memory.
+/// A walk cell by cell through one brick, which reads no memory. A lane keeps stepping after it has stopped,
+/// so that a step never waits for the test of the cell before.
 class BrickWalk {
  public:
-  BrickWalk() = default;
-
-  VOXLUME_KERNEL BrickWalk(const VoxelWalk& walk, Occupancy occupied)
-      : occupied_(occupied), next_(walk.times_at(walk.cell + 1)), last_step_(walk.state) {
+  VOXLUME_KERNEL void enter(const VoxelWalk& walk, const BrickRecord& brick) {
+    next_ = walk.times_at(walk.cell + 1);
     const Cell local = walk.cell & 3;
-    const Int counters = local.x << 16 | local.y << 20 | local.z << 24;
-    position_ = select(entered(), cell_in_brick(walk.cell ^ walk.flip) | counters, left_brick);
-    // Adding 63, 48 or 60 takes 1, 16 or 4 from the low six bits.
-    steps_ = Cell{step_x + 1, step_y + 16, step_z + 4} +
-             Cell{walk.flip.x & 62, walk.flip.y & 32, walk.flip.z & 56};
+    position_ = cell_in_brick(walk.cell ^ walk.flip) | local.x << 16 | local.y << 20 | local.z << 24;
+    entered_ = walk.walking() & !is_empty(brick);
+    moving_ = entered_ & is_clear(brick);
+    stop_ = position_;
+    last_step_ = walk.state;
   }
 
-  /// Takes one step in each lane that is in an empty cell of its brick, and returns those lanes.
-  VOXLUME_KERNEL Mask step(const VoxelWalk& walk) {
-    const Mask moving = this->moving();
+  VOXLUME_KERNEL void step(const VoxelWalk& walk, const BrickRecord& brick) {
     const Earliest side(next_);
-    const Int step = side.of(steps_);
-    position_ = select(moving, position_ + step, position_);
-    last_step_ = select(moving, step, last_step_);
+    const Int step = side.of(walk.steps);
     next_ = {select(side.x, next_.x + walk.inverse.x, next_.x),
              select(side.y, next_.y + walk.inverse.y, next_.y),
              select(side.z, next_.z + walk.inverse.z, next_.z)};
-    return moving;
+    position_ = position_ + step;
+    stop_ = select(moving_, position_, stop_);
+    last_step_ = select(moving_, step, last_step_);
+    moving_ = moving_ & is_clear(brick);
   }
 
-  [[nodiscard]] VOXLUME_KERNEL Mask moving() const {
-    return !(has_any(position_, left_brick) | occupied_.has(position_));
-  }
+  [[nodiscard]] VOXLUME_KERNEL Mask moving() const { return moving_; }
 
   /// When no lane is moving.
   VOXLUME_KERNEL void finish(VoxelWalk& walk) const {
-    const Cell counters = Cell{position_ >> 16, position_ >> 20, position_ >> 24} & 7;
-    const Mask hit = !has_any(position_, left_brick);
-    walk.move(entered(), (walk.cell & ~3) + counters, select(hit, last_step_ | walk_hit, last_step_));
+    const Cell counters = Cell{stop_ >> 16, stop_ >> 20, stop_ >> 24} & 7;
+    walk.move(entered_, (walk.cell & ~3) + counters,
+              select(has_any(stop_, left_brick), last_step_, last_step_ | walk_hit));
   }
 
  private:
   static constexpr std::int32_t left_brick = 4 * any_step;
 
-  [[nodiscard]] VOXLUME_KERNEL Mask entered() const { return has_any(occupied_.low | occupied_.high, -1); }
+  /// In the brick, and not in a voxel.
+  [[nodiscard]] VOXLUME_KERNEL Mask is_clear(const BrickRecord& brick) const {
+    const Int occupied =
+        rotate_right(select(has_any(position_, 32), brick.word(1), brick.word(0)), position_);
+    return has_none((occupied & 1) | (position_ & ~1), left_brick | 1);
+  }
 
-  Occupancy occupied_;
-  Vec3 next_;  ///< When the ray crosses into the next cell on each axis.
-  Cell steps_;
+  Vec3 next_;     ///< When the ray crosses into the next cell on each axis.
   Int position_;  ///< The cell's bit in the low six bits, and its mirrored coordinates in the counters.
-  Int last_step_;
+  Int stop_, last_step_;
+  Mask entered_, moving_;
 };
 
 /// Lanes that began in a voxel go on to the first cell that holds something else, so that there is no face

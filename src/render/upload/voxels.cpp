@@ -19,7 +19,7 @@ namespace {
 struct GridSlot {
   Bounds bounds;
   Int3 first_chunk, size;  ///< In chunks.
-  std::size_t first_page = 0, first_place = 0;
+  std::size_t first_page = 0;
   std::int32_t block_materials = 0;
 
   [[nodiscard]] std::size_t page_count() const { return static_cast<std::size_t>(size.x) * size.y * size.z; }
@@ -35,28 +35,25 @@ GridSlot slot_for(const VoxelGrid& grid) {
   return slot;
 }
 
-void write_grid(const VoxelGrid& grid, const GridSlot& slot, const VoxelTables& tables) {
-  const accel::PageGrid pages{slot.size, tables.pages.span().subspan(slot.first_page, slot.page_count())};
-  for (layout::Page& page : pages.pages) std::ranges::fill(page.entries, -1);
-  std::vector<const VoxelChunk*> chunks;
-  for (const auto& [key, chunk] : grid.chunks()) {
-    std::ranges::fill(pages[chunk_at(key) - slot.first_chunk].entries, chunks.size());
-    chunks.push_back(chunk.get());
-  }
-  const auto bricks = tables.bricks.span().subspan(slot.first_place * layout::bricks_per_chunk,
-                                                   chunks.size() * layout::bricks_per_chunk);
-  parallel_for(chunks.size(), 4, [&](std::size_t i) {
-    const auto words = chunks[i]->words();
-    std::memcpy(&tables.words[tables.chunk_starts[slot.first_place + i]], words.data(), words.size_bytes());
-    for (int brick = 0; brick < layout::bricks_per_chunk; ++brick) {
-      const std::uint64_t occupied = chunks[i]->occupancy(brick);
-      bricks[i * layout::bricks_per_chunk + brick] = {
-          {static_cast<std::uint32_t>(occupied), static_cast<std::uint32_t>(occupied >> 32)}, {}};
-    }
-  });
-  accel::measure_empty_space(pages, bricks);
-  for (layout::Page& page : pages.pages) {
-    if (page.entries[0] >= 0) std::ranges::fill(page.entries, page.entries[0] + slot.first_place);
+bool is_full(const VoxelChunk& chunk) {
+  return chunk.count() == VoxelChunk::brick_count * VoxelChunk::brick_cells;
+}
+
+/// A chunk, and where it goes.
+struct ChunkSlot {
+  const VoxelChunk* chunk;
+  std::size_t page, first_word, first_brick;
+};
+
+void write_chunk(const ChunkSlot& slot, const VoxelTables& tables) {
+  const auto words = slot.chunk->words();
+  std::memcpy(&tables.words[slot.first_word], words.data(), words.size_bytes());
+  tables.chunk_starts[slot.page] = static_cast<std::int32_t>(slot.first_word);
+  tables.pages[slot.page] = static_cast<layout::Page>(slot.first_brick);
+  for (int brick = 0; brick < layout::bricks_per_chunk && !is_full(*slot.chunk); ++brick) {
+    const std::uint64_t occupied = slot.chunk->occupancy(brick);
+    tables.bricks[slot.first_brick + brick] = {
+        {static_cast<std::uint32_t>(occupied), static_cast<std::uint32_t>(occupied >> 32)}, {}};
   }
 }
 
@@ -77,25 +74,36 @@ void flatten(const accel::BinaryNode& node, std::vector<layout::GridNode>& nodes
 VoxelTables::VoxelTables(const Scene& scene, const Transform& to_render, MaterialTables& materials) {
   const auto grids = scene.all<VoxelGrid>();
   std::vector<GridSlot> slots;
-  std::vector<std::int32_t> starts;
-  std::size_t page_count = 0, word_count = 0;
+  std::vector<ChunkSlot> chunks;
+  // The pools start with the words of an empty chunk and the bricks of a full one.
+  const VoxelChunk nothing;
+  std::size_t page_count = 0, word_count = nothing.words().size(), brick_count = layout::bricks_per_chunk;
   for (const VoxelGrid& grid : grids) {
     GridSlot& slot = slots.emplace_back(slot_for(grid));
     slot.first_page = std::exchange(page_count, page_count + slot.page_count());
-    slot.first_place = starts.size();
     slot.block_materials = static_cast<std::int32_t>(materials.materials.size());
     for (const BlockType& type : grid.block_types) materials.add_for_voxels(type.material);
     for (const auto& [key, chunk] : grid.chunks()) {
-      starts.push_back(
-          static_cast<std::int32_t>(std::exchange(word_count, word_count + chunk->words().size())));
+      chunks.push_back(
+          {chunk.get(),
+           slot.first_page + accel::PageGrid{slot.size, {}}.index(chunk_at(key) - slot.first_chunk),
+           std::exchange(word_count, word_count + chunk->words().size()),
+           is_full(*chunk) ? 0 : std::exchange(brick_count, brick_count + layout::bricks_per_chunk)});
     }
-    if (std::max(word_count, 8 * page_count) > INT32_MAX) fail("the scene has too many voxels");
+    if (word_count + page_count > INT32_MAX) fail("the scene has too many voxels");
   }
   pages = Table<layout::Page>(page_count);
-  bricks = Table<layout::Brick>(starts.size() * layout::bricks_per_chunk);
-  chunk_starts = Table<std::int32_t>(starts);
+  chunk_starts = Table<std::int32_t>(page_count);
+  bricks = Table<layout::Brick>(brick_count + page_count);
   words = Table<std::int32_t>(word_count);
-  parallel_for(grids.size(), 1, [&](std::size_t i) { write_grid(grids[i], slots[i], *this); });
+  std::ranges::copy(nothing.words(), words.data());
+  std::fill_n(bricks.data(), layout::bricks_per_chunk, layout::Brick{{~0u, ~0u}, {}});
+  for (std::size_t i = 0; i < page_count; ++i) pages[i] = ~static_cast<layout::Page>(brick_count + i);
+  parallel_for(chunks.size(), 4, [&](std::size_t i) { write_chunk(chunks[i], *this); });
+  parallel_for(slots.size(), 1, [&](std::size_t i) {
+    accel::measure_empty_space(
+        {slots[i].size, pages.span().subspan(slots[i].first_page, slots[i].page_count())}, bricks.span());
+  });
 
   std::vector<accel::Primitive> boxes;
   std::map<std::uint32_t, std::int32_t> color_materials;

@@ -10,7 +10,10 @@ namespace {
 template <Query query>
 [[gnu::noinline]] void trace_voxels(const layout::Scene& scene, const Ray* rays, Hit* hits, int packets,
                                     bool coherent) {
-  VoxelBatch<query>(scene.voxels, rays, hits, coherent).run(packets);
+  int room[max_packets + 1];
+  PacketList all(room);
+  for (int p = 0; p < packets; ++p) all.add(p);
+  walk_grids<query>(scene.voxels, 0, rays, hits, all, coherent);
 }
 
 template <Query query>
