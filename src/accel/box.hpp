@@ -29,12 +29,12 @@ struct Box {
     return double{d[0]} * (d[1] + d[2]) + double{d[1]} * d[2];
   }
 
-  /// Grown by more than the rounding of any test against it, so that it never hides what it holds.
-  [[nodiscard]] Box padded() const {
+  /// More than the rounding of any test against it or what it holds.
+  [[nodiscard]] float rounding() const {
     const Float4 size = max(-lower, upper);
-    const float pad = (size[0] + size[1] + size[2]) * 0x1p-21f;
-    return {lower - pad, upper + pad};
+    return (size[0] + size[1] + size[2]) * 0x1p-21f;
   }
+  [[nodiscard]] Box padded() const { return {lower - rounding(), upper + rounding()}; }
 };
 
 }  // namespace voxlume::accel

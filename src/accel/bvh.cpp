@@ -1,9 +1,13 @@
 #include "accel/bvh.hpp"
 
 #include <algorithm>
+#include <cmath>
+#include <mutex>
+#include <numeric>
 #include <utility>
 
 #include "accel/collapse.hpp"
+#include "accel/split_triangles.hpp"
 #include "base/fail.hpp"
 #include "base/parallel.hpp"
 #include "layout/bvh.hpp"
@@ -20,34 +24,68 @@ struct PartTree {
   std::vector<WideNode> nodes;
 };
 
-std::array<Float4, 3> corners_of(const BvhInput& input, std::size_t id) {
+Corners corners_of(const BvhInput& input, std::size_t id) {
   const layout::Triangle& t = input.triangles[id];
   return {to_float4(input.vertices[t.a].position), to_float4(input.vertices[t.b].position),
           to_float4(input.vertices[t.c].position)};
 }
 
-/// Empty for a triangle with no area, which has no normal to shade with.
-Box triangle_box(const BvhInput& input, std::size_t id) {
-  const auto [a, b, c] = corners_of(input, id);
-  const auto turned = [](Float4 v) { return Float4{v[1], v[2], v[0], 0}; };
-  const Float4 normal = (b - a) * turned(c - a) - turned(b - a) * (c - a);
-  if (normal[0] == 0 && normal[1] == 0 && normal[2] == 0) return {};
-  return {min(min(a, b), c), max(max(a, b), c)};
-}
+/// The most extra boxes, over the number of triangles. They go to triangles by the area of their own.
+constexpr double splitting = 0.35;
+/// A few triangles are quicker to test than to sort.
+constexpr std::size_t least_to_split = 256;
+
+/// How many boxes each triangle gets, as the index of its first and, at the end, their total.
+struct Pieces {
+  Box scene;
+  std::vector<std::uint32_t> first;
+
+  Pieces(const BvhInput& input, IndexRange range) : first(range.end - range.begin + 1) {
+    std::vector<float> sizes(first.size() - 1);
+    std::mutex mutex;
+    parallel_ranges(sizes.size(), 4096, [&](std::size_t begin, std::size_t end) {
+      Box all;
+      for (std::size_t i = begin; i < end; ++i) {
+        const auto [a, b, c] = corners_of(input, range.begin + i);
+        const auto turned = [](Float4 v) { return Float4{v[1], v[2], v[0], 0}; };
+        const Float4 normal = (b - a) * turned(c - a) - turned(b - a) * (c - a);
+        // One with no area has no normal to shade with.
+        if (normal[0] == 0 && normal[1] == 0 && normal[2] == 0) continue;
+        const Box box{min(min(a, b), c), max(max(a, b), c)};
+        sizes[i] = static_cast<float>(box.area());
+        all.extend(box);
+      }
+      const std::scoped_lock lock(mutex);
+      scene.extend(all);
+    });
+    const double mean =
+        std::accumulate(sizes.begin(), sizes.end(), 0.0) / static_cast<double>(sizes.size() + 1);
+    const double per_size = sizes.size() < least_to_split ? 0 : splitting / mean;
+    for (std::size_t i = 0; i < sizes.size(); ++i) {
+      first[i + 1] =
+          first[i] +
+          (sizes[i] > 0 ? 1 + static_cast<std::uint32_t>(std::min(sizes[i] * per_size, 255.0)) : 0);
+    }
+  }
+};
 
 PartTree build_part(const BvhInput& input, const BvhPart& part, int arity) {
   const auto size = [](IndexRange range) -> std::size_t { return range.end - range.begin; };
-  PartTree tree{Table<Primitive>(size(part.triangles) + size(part.spheres) + size(part.instances))};
-  Primitive* next = tree.storage.data();
+  const Pieces pieces(input, part.triangles);
+  PartTree tree{Table<Primitive>(pieces.first.back() + size(part.spheres) + size(part.instances))};
+  tree.triangles = tree.storage.span().first(pieces.first.back());
+  parallel_for(size(part.triangles), 1024, [&](std::size_t i) {
+    const std::uint32_t id = part.triangles.begin + i, count = pieces.first[i + 1] - pieces.first[i];
+    if (count > 0)
+      split_triangle(corners_of(input, id), id, pieces.scene, tree.triangles.subspan(pieces.first[i], count));
+  });
+  Primitive* next = tree.storage.data() + tree.triangles.size();
   const auto collect = [&](IndexRange range, const auto& box_of) {
-    Primitive* first = next;
-    parallel_for(size(range), 4096,
-                 [&](std::size_t i) { first[i] = Primitive(box_of(range.begin + i), range.begin + i); });
-    next = std::remove_if(first, first + size(range),
-                          [](const Primitive& p) { return p.lower[0] > p.upper[0]; });
-    return std::span(first, next);
+    const std::span<Primitive> boxes(std::exchange(next, next + size(range)), size(range));
+    parallel_for(boxes.size(), 4096,
+                 [&](std::size_t i) { boxes[i] = Primitive(box_of(range.begin + i), range.begin + i); });
+    return boxes;
   };
-  tree.triangles = collect(part.triangles, [&](std::size_t id) { return triangle_box(input, id); });
   tree.spheres = collect(part.spheres, [&](std::size_t id) {
     const Float4 center = to_float4(input.spheres[id].center);
     return Box{center - input.spheres[id].radius, center + input.spheres[id].radius};
@@ -138,8 +176,14 @@ class Writer {
   /// Returns the link, marked if the leaf has cut-outs.
   std::int32_t write_leaf(const BinaryNode& node, std::int32_t link) {
     if ((link & 7) == layout::link_instance) return link;
+    std::array<std::int32_t, arity> ids{};
+    auto end = ids.begin();
+    for (const Primitive& piece : node.primitives) {
+      if (std::find(ids.begin(), end, piece.id()) == end) *end++ = piece.id();
+    }
+    std::fill(end, ids.end(), ids[0]);
     for (std::size_t i = 0; i < arity; ++i) {
-      const std::int32_t id = node.primitives[i < node.primitives.size() ? i : 0].id();
+      const std::int32_t id = ids[i];
       if ((link & 7) == layout::link_spheres) {
         auto& leaf = at<layout::SphereLeaf<arity>>(link);
         for (int axis = 0; axis < 3; ++axis)
@@ -149,7 +193,7 @@ class Writer {
         continue;
       }
       auto& leaf = at<layout::TriangleLeaf<arity>>(link);
-      const std::array<Float4, 3> corners = corners_of(input_, id);
+      const Corners corners = corners_of(input_, id);
       for (int corner = 0; corner < 3; ++corner) {
         for (int axis = 0; axis < 3; ++axis) leaf.corners[axis][corner][i] = corners[corner][axis];
       }

@@ -35,6 +35,11 @@ struct Sampler {
   Int key;
   Int reversed_index;
 
+  /// Part `i` of this sample when it is split in 2^bits, which are stratified with each other too.
+  [[nodiscard]] VOXLUME_KERNEL Sampler split(int bits, int i) const {
+    return {key, unsigned_shift(reversed_index, bits) | rotate_right(i, bits)};
+  }
+
   [[nodiscard]] VOXLUME_KERNEL RandomPair pair(int dimension) const {
     const Int seed = hash(key + 0x9e3779b9u * static_cast<std::uint32_t>(dimension));
     // A permutation in which each bit depends only on the bits below it (Laine and Karras 2011).

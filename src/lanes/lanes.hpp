@@ -20,11 +20,31 @@ VOXLUME_KERNEL Mask first_lanes(int n) { return lane_index() < n; }
 VOXLUME_KERNEL Mask no_lanes() { return Int(0) == 1; }
 VOXLUME_KERNEL Mask all_lanes() { return Int(0) == 0; }
 
+/// Of bits that are not all zero.
+VOXLUME_KERNEL int lowest_bit(unsigned bits) {
+#if defined(__CUDACC__)
+  return __ffs(bits) - 1;
+#else
+  return __builtin_ctz(bits);
+#endif
+}
+
 /// How many packets of lanes hold `n` items.
 constexpr int packets_for(int n) { return (n + lane_count - 1) / lane_count; }
 
 VOXLUME_KERNEL Float permute(Float a, Int from) { return float_from_bits(permute(bits_of(a), from)); }
 VOXLUME_KERNEL Float compress(Float a, Mask m) { return float_from_bits(compress(bits_of(a), m)); }
+
+/// For any struct of `Float` and `Int`.
+template <class Packet>
+requires(sizeof(Packet) > 3 * sizeof(Float)) VOXLUME_KERNEL Packet select(Mask m, const Packet& a, Packet b) {
+  VOXLUME_UNROLL
+  for (std::size_t i = 0; i < sizeof(Packet) / sizeof(Float); ++i) {
+    Float& word = reinterpret_cast<Float*>(&b)[i];
+    word = select(m, reinterpret_cast<const Float*>(&a)[i], word);
+  }
+  return b;
+}
 
 /// One lane of a value in memory.
 VOXLUME_KERNEL float& lane(Float& a, int i) { return reinterpret_cast<float*>(&a)[i]; }

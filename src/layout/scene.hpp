@@ -122,6 +122,7 @@ struct Scene {
   const Lamp* lamps;
   const LampSlot* lamp_slots;
   std::int32_t lamp_count;
+  std::int32_t lamp_candidate_bits;  ///< A lamp is resampled from 2^bits candidates.
   bool has_ground;
   float ground_height;
   Triple ground_color;

@@ -48,6 +48,8 @@ class Bsdf {
 
   [[nodiscard]] VOXLUME_KERNEL bool glossy() const { return glossy_; }
 
+  [[nodiscard]] VOXLUME_KERNEL Mask transmits() const { return glass_ > 0.0f; }
+
   /// So close to a mirror or clear glass that sampling lights is of no use.
   [[nodiscard]] VOXLUME_KERNEL Mask sharp() const { return (alpha_ < 2e-3f) & (diffuse_chance_ == 0.0f); }
 

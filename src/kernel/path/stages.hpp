@@ -89,7 +89,8 @@ class PathVertex {
   [[nodiscard]] VOXLUME_KERNEL Vec3 emitted() const {
     const Emission emission =
         emission_of(scene_, point_.material, bits(), point_.paint.uv, has_any(point_.bits, point_behind));
-    const Float weight = mis_weight(path_.pdf, lamp_pdf(scene_, ray_, hit_, point_, emission.density));
+    const Float weight =
+        mis_weight(path_.pdf, lamp_pdf(scene_, ray_, hit_, point_, emission.density) * lamp_trust());
     return admit(frame_, path_, bounces_, path_.throughput * emission.radiance * weight);
   }
 
@@ -114,8 +115,31 @@ class PathVertex {
     return sample_sun(frame_.sky, draw(draw_sun).unit());
   }
 
+  /// One of several candidates, kept in proportion to the light that it would bring if nothing were in the
+  /// way (Talbot et al. 2005). A candidate costs far less than a shadow ray.
   [[nodiscard]] VOXLUME_KERNEL LightSample lamp(const Shading& shading) const {
-    return sample_lamps(scene_, point_.spawn(point_.normal), draw(draw_lamp), shading.choices.x);
+    const int count = 1 << scene_.lamp_candidate_bits;
+    const Vec3 from = point_.spawn(point_.normal);
+    LightSample kept{point_.normal, 0.0f, splat(0.0f), 1.0f};
+    Float total = 0.0f, kept_worth = 1.0f, u = shading.choices.x;
+    for (int i = 0; i < count; ++i) {
+      const Sampler sampler = path_.sampler.split(scene_.lamp_candidate_bits, i);
+      const RandomPair pair = sampler.pair(dimension(draw_lamp));
+      const LightSample candidate =
+          sample_lamps(scene_, from, pair, count == 1 ? u : to_unit(hash(pair.x ^ pair.y)));
+      if (count == 1) return candidate;
+      const Float cosine = dot(candidate.direction, shading.basis.z);
+      const Float worth =
+          max(luminance(candidate.weight) * select(shading.bsdf.transmits(), abs(cosine), cosine), 0.0f);
+      total = total + worth;
+      const Float chance = worth / max(total, 1e-37f);
+      const Mask take = u < chance;
+      u = min(select(take, u, u - chance) / select(take, chance, 1.0f - chance), 1 - 0x1p-24f);
+      kept = select(take, candidate, kept);
+      kept_worth = select(take, worth, kept_worth);
+    }
+    return {kept.direction, kept.distance, kept.weight * (total / (kept_worth * static_cast<float>(count))),
+            kept.pdf * lamp_trust()};
   }
 
   [[nodiscard]] VOXLUME_KERNEL Connection connect(const Shading& shading, const LightSample& light) const {
@@ -151,11 +175,17 @@ class PathVertex {
  private:
   /// Paths play roulette from this bounce on, once their throughput is under 1 / gain.
   static constexpr int roulette_from = 1;
-  static constexpr float roulette_gain = 2;
+  static constexpr float roulette_gain = 4;
 
   [[nodiscard]] VOXLUME_KERNEL Int bits() const { return base_[&layout::Material::Base::bits]; }
+  [[nodiscard]] VOXLUME_KERNEL int dimension(Draw what) const { return bounces_ * draws_per_bounce + what; }
   [[nodiscard]] VOXLUME_KERNEL RandomPair draw(Draw what) const {
-    return path_.sampler.pair(bounces_ * draws_per_bounce + what);
+    return path_.sampler.pair(dimension(what));
+  }
+
+  /// Multiple importance sampling counts a lamp sample as this many, for the candidates behind it.
+  [[nodiscard]] VOXLUME_KERNEL float lamp_trust() const {
+    return static_cast<float>(1 + scene_.lamp_candidate_bits);
   }
 
   /// A shading normal must not let light through the surface itself.

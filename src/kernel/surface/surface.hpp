@@ -7,13 +7,6 @@
 
 namespace voxlume::VOXLUME_TARGET {
 
-VOXLUME_KERNEL void blend_in(SurfacePoint& point, Mask m, const SurfacePoint& other) {
-  const auto* from = reinterpret_cast<const Float*>(&other);
-  auto* to = reinterpret_cast<Float*>(&point);
-  VOXLUME_UNROLL
-  for (std::size_t i = 0; i < sizeof(SurfacePoint) / sizeof(Float); ++i) to[i] = select(m, from[i], to[i]);
-}
-
 /// Where the active lanes' rays hit. Its normals face the ray.
 VOXLUME_KERNEL SurfacePoint point_at(const layout::Scene& scene, const Ray& ray, const Hit& hit,
                                      Mask active) {
@@ -25,9 +18,9 @@ VOXLUME_KERNEL SurfacePoint point_at(const layout::Scene& scene, const Ray& ray,
   const Mask on_voxel = active & (hit.source < layout::hit_ground), in_bvh = active & (hit.source >= 0);
   const Mask on_sphere = in_bvh & has_any(hit.primitive, layout::hit_sphere_flag),
              on_triangle = in_bvh & !on_sphere;
-  if (any(on_triangle)) blend_in(point, on_triangle, triangle_point(scene, ray, hit, on_triangle));
-  if (any(on_sphere)) blend_in(point, on_sphere, sphere_point(scene, ray, hit, on_sphere));
-  if (any(on_voxel)) blend_in(point, on_voxel, voxel_point(scene, ray, hit, on_voxel));
+  if (any(on_triangle)) point = select(on_triangle, triangle_point(scene, ray, hit, on_triangle), point);
+  if (any(on_sphere)) point = select(on_sphere, sphere_point(scene, ray, hit, on_sphere), point);
+  if (any(on_voxel)) point = select(on_voxel, voxel_point(scene, ray, hit, on_voxel), point);
 
   const Mask behind = dot(point.normal, ray.direction) > 0.0f;
   point.bits = point.bits | select(behind, point_behind, 0);

@@ -29,10 +29,10 @@ class AxisInterval {
 
   [[nodiscard]] VOXLUME_KERNEL int negative() const { return negative_ ? 1 : 0; }
 
-  /// Narrows [near, far] to when some ray may be between the bounds of children `first` and up.
-  VOXLUME_KERNEL void clip(const float (&bounds)[2][bvh_arity], int first, Float& near, Float& far) const {
-    const Float enter = (load(bounds[negative()] + first) - near_origin_) * near_inverse_;
-    const Float leave = (load(bounds[1 - negative()] + first) - far_origin_) * far_inverse_;
+  /// Narrows [near, far] to when some ray may be between these bounds.
+  VOXLUME_KERNEL void clip(Float lower, Float upper, Float& near, Float& far) const {
+    const Float enter = ((negative_ ? upper : lower) - near_origin_) * near_inverse_;
+    const Float leave = ((negative_ ? lower : upper) - far_origin_) * far_inverse_;
     // A packet that spreads both ways never leaves a slab, and enters it from either side.
     near = max(near, both_ways_ ? max(enter, leave) : enter);
     far = both_ways_ ? far : min(far, leave);
@@ -41,6 +41,27 @@ class AxisInterval {
  private:
   Float near_origin_, far_origin_, near_inverse_, far_inverse_;
   bool negative_, both_ways_;
+};
+
+/// Bounds on a whole packet.
+struct Beam {
+  AxisInterval x, y, z;
+
+  VOXLUME_KERNEL Beam(Vec3 origin, Vec3 inverse, Mask active)
+      : x(origin.x, inverse.x, active), y(origin.y, inverse.y, active), z(origin.z, inverse.z, active) {}
+
+  [[nodiscard]] VOXLUME_KERNEL int octant() const {
+    return x.negative() | y.negative() << 1 | z.negative() << 2;
+  }
+
+  /// Negative for each lane's box that no ray meets before `reach`.
+  [[nodiscard]] VOXLUME_KERNEL Float overlap(Vec3 lower, Vec3 upper, Float reach) const {
+    Float near = 0.0f;
+    x.clip(lower.x, upper.x, near, reach);
+    y.clip(lower.y, upper.y, near, reach);
+    z.clip(lower.z, upper.z, near, reach);
+    return reach * box_slack - near;
+  }
 };
 
 template <Query query, bool in_instance = false>
@@ -59,9 +80,7 @@ class PacketTraversal {
     const Mask active = hit_.t >= 0.0f;
     if (!any(active)) return;
     const Vec3 inverse = safe_inverse(ray_.direction);
-    const AxisInterval x(ray_.origin.x, inverse.x, active), y(ray_.origin.y, inverse.y, active),
-        z(ray_.origin.z, inverse.z, active);
-    const int octant = x.negative() | y.negative() << 1 | z.negative() << 2;
+    const Beam beam(ray_.origin, inverse, active);
 
     // An entry is the link of a node with a child's number, for that child's box is tested again by each ray.
     std::int32_t parents[layout::bvh_stack_size + lane_count], children[layout::bvh_stack_size + lane_count];
@@ -73,19 +92,19 @@ class PacketTraversal {
         const Float reach = max_of_lanes(hit_.t);
         VOXLUME_UNROLL
         for (int i = 0; i < bvh_arity; i += lane_count) {
-          const Int order = load(node.far_to_near[octant] + i);
+          const Int order = load(node.far_to_near[beam.octant()] + i);
           const int from = lane_count == 1 ? first(order) : 0;
-          Float near = 0.0f, far = reach;
-          x.clip(node.bounds[0], from, near, far);
-          y.clip(node.bounds[1], from, near, far);
-          z.clip(node.bounds[2], from, near, far);
-          const Mask met = permute(near, order) <= permute(far, order) * box_slack;
+          const auto side = [&](int s) VOXLUME_LAMBDA {
+            return Vec3{load(node.bounds[0][s] + from), load(node.bounds[1][s] + from),
+                        load(node.bounds[2][s] + from)};
+          };
+          const Mask met = permute(beam.overlap(side(0), side(1), reach), order) >= 0.0f;
           store(parents + size, link);
           store(children + size, compress(order, met));
           size += count(met);
         }
       } else {
-        visit_leaf(link);
+        visit_leaf(link, beam);
         if (query == Query::any && !any(hit_.t >= 0.0f)) return;
       }
       for (link = layout::link_none; link == layout::link_none;) {
@@ -100,9 +119,10 @@ class PacketTraversal {
   }
 
  private:
-  VOXLUME_KERNEL void visit_leaf(std::int32_t link) {
+  VOXLUME_KERNEL void visit_leaf(std::int32_t link, const Beam& beam) {
     if ((link & 3) == layout::link_triangles) {
-      visit_triangles(follow<TriangleLeaf>(scene_.bvh, link), (link & 7) == layout::link_cutout_triangles);
+      visit_triangles(follow<TriangleLeaf>(scene_.bvh, link), beam,
+                      (link & 7) == layout::link_cutout_triangles);
     } else if ((link & 7) == layout::link_spheres) {
       visit_spheres(follow<SphereLeaf>(scene_.bvh, link));
     } else if constexpr (!in_instance) {
@@ -112,8 +132,28 @@ class PacketTraversal {
     }
   }
 
-  VOXLUME_KERNEL void visit_triangles(const TriangleLeaf& leaf, bool cutouts) {
-    for (int i = 0; i < bvh_arity && (i == 0 || leaf.ids[i] != leaf.ids[0]); ++i) {
+  /// A bit for each of the leaf's triangles whose box the beam meets.
+  [[nodiscard]] VOXLUME_KERNEL unsigned candidates(const TriangleLeaf& leaf, const Beam& beam) const {
+    unsigned bits = 0;
+    for (int i = 0; i < bvh_arity; i += lane_count) {
+      const auto corner = [&](int k) VOXLUME_LAMBDA {
+        return Vec3{load(leaf.corners[0][k] + i), load(leaf.corners[1][k] + i), load(leaf.corners[2][k] + i)};
+      };
+      Mask met = (load(leaf.ids + i) != leaf.ids[0]) | (lane_index() + i == 0);
+      if (lane_count > 1 && !scene_.tiny) {
+        const Vec3 lower = min(min(corner(0), corner(1)), corner(2)),
+                   upper = max(max(corner(0), corner(1)), corner(2));
+        const Vec3 pad = splat(max_component(max(-lower, upper)) * 0x1p-20f);
+        met = met & (beam.overlap(lower - pad, upper + pad, max_of_lanes(hit_.t)) >= 0.0f);
+      }
+      bits |= lane_bits(met) << i;
+    }
+    return bits;
+  }
+
+  VOXLUME_KERNEL void visit_triangles(const TriangleLeaf& leaf, const Beam& beam, bool cutouts) {
+    for (unsigned left = candidates(leaf, beam); left != 0; left &= left - 1) {
+      const int i = lowest_bit(left);
       const auto& c = leaf.corners;
       const TriangleTest test(sheared_, turn_({c[0][0][i], c[1][0][i], c[2][0][i]}),
                               turn_({c[0][1][i], c[1][1][i], c[2][1][i]}),

@@ -169,7 +169,7 @@ class GridWalk {
       return keep_nearer<query>(hit, found.t < hit.t, {found.t, source_, found.primitive});
     }
     for (unsigned lanes = lane_bits(found.t < far_away); lanes != 0; lanes &= lanes - 1) {
-      const int from = __builtin_ctz(lanes);
+      const int from = lowest_bit(lanes);
       const unsigned ray = lane(f.ray, from);
       Hit& hit = hits_[ray / lane_count];
       const int to = static_cast<int>(ray % lane_count);

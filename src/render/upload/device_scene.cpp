@@ -43,9 +43,12 @@ DeviceScene::DeviceScene(const Scene& scene, UpAxis up, int bvh_arity, const Ext
 
 layout::Scene DeviceScene::view() const {
   const accel::BvhPart& world = geometry_.world;
+  const bool tiny = world.instances.end == 1 && world.triangles.end + world.spheres.end <= tiny_scene;
+  // Weighing candidates pays unless there is little to choose from and rays are cheap.
+  const bool resamples = lamps_.lamps.size() > 2 || !tiny || !voxels_.instances.empty();
   return {.bvh = geometry_.bvh.memory.data(),
           .root = geometry_.instances[0].root,
-          .tiny = world.instances.end == 1 && world.triangles.end + world.spheres.end <= tiny_scene,
+          .tiny = tiny,
           .instances = geometry_.instances.data(),
           .vertices = geometry_.vertices.data(),
           .paint = geometry_.paint.data(),
@@ -57,7 +60,8 @@ layout::Scene DeviceScene::view() const {
           .texels = materials_.texels.data(),
           .lamps = lamps_.lamps.data(),
           .lamp_slots = lamps_.slots.data(),
-          .lamp_count = static_cast<std::int32_t>(lamps_.lamps.size())};
+          .lamp_count = static_cast<std::int32_t>(lamps_.lamps.size()),
+          .lamp_candidate_bits = resamples ? 2 : 0};
 }
 
 }  // namespace voxlume::render
