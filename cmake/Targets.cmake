@@ -8,6 +8,11 @@ if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
   set(VOXLUME_FLAGS_sse4 -march=x86-64-v2)
   set(VOXLUME_FLAGS_avx2 -march=x86-64-v3 -mtune=skylake -ffp-contract=fast)
   set(VOXLUME_FLAGS_avx512 -march=x86-64-v4 -mtune=skylake-avx512 -mprefer-vector-width=512 -ffp-contract=fast)
+  if(CMAKE_CXX_COMPILER_ID STREQUAL GNU)
+    # Constants come from memory, where they cost nothing, rather than through a general register.
+    list(APPEND VOXLUME_FLAGS_avx512 -mtune-ctrl=^inter_unit_moves_to_vec)
+    list(APPEND VOXLUME_FLAGS_avx2 -mtune-ctrl=^inter_unit_moves_to_vec)
+  endif()
 endif()
 
 # Compiles the sources of a CMake target as kernels of one CPU target.

@@ -15,6 +15,11 @@ VOXLUME_KERNEL Int hash(Int x) {
 /// The high 24 bits as a number in [0, 1).
 VOXLUME_KERNEL Float to_unit(Int bits) { return to_float(unsigned_shift(bits, 8)) * 0x1p-24f; }
 
+/// Makes `u` uniform in [0, 1) again, once it is known to be `below` `split` or not.
+VOXLUME_KERNEL Float rescale(Float u, Float split, Mask below) {
+  return min(select(below, u, u - split) / select(below, split, 1.0f - split), 1 - 0x1p-24f);
+}
+
 VOXLUME_KERNEL Int reverse_bits(Int x) {
   x = (x & 0x55555555) << 1 | (x >> 1 & 0x55555555);
   x = (x & 0x33333333) << 2 | (x >> 2 & 0x33333333);

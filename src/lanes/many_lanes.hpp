@@ -86,12 +86,20 @@ VOXLUME_KERNEL Int operator>>(Int a, int n) { return hn::ShiftRightSame(a.v, n);
 VOXLUME_KERNEL Int unsigned_shift(Int a, int n) {
   return hn::BitCast(IntTag(), hn::ShiftRightSame(as_unsigned(a), n));
 }
+/// From AVX2 up, the instructions already give 0 for a count that is out of range.
+VOXLUME_KERNEL Int shifted(hn::Vec<UnsignedTag> result, [[maybe_unused]] Int n) {
+#if HWY_TARGET > HWY_AVX2
+  result = hn::IfThenElseZero(hn::Eq(as_unsigned(n & ~31), hn::Zero(UnsignedTag())), result);
+#endif
+  return hn::BitCast(IntTag(), result);
+}
+VOXLUME_KERNEL Int shift_left(Int a, Int n) { return shifted(hn::Shl(as_unsigned(a), as_unsigned(n)), n); }
+VOXLUME_KERNEL Int shift_right(Int a, Int n) { return shifted(hn::Shr(as_unsigned(a), as_unsigned(n)), n); }
 VOXLUME_KERNEL Int rotate_right(Int a, Int n) {
 #if HWY_TARGET <= HWY_AVX3
   return hn::Vec<IntTag>{_mm512_rorv_epi32(a.v.raw, n.v.raw)};
 #else
-  return hn::BitCast(IntTag(), hn::Or(hn::Shr(as_unsigned(a), as_unsigned(n & 31)),
-                                      hn::Shl(as_unsigned(a), as_unsigned((0 - n) & 31))));
+  return shift_right(a, n & 31) | shift_left(a, (0 - n) & 31);
 #endif
 }
 VOXLUME_KERNEL Mask operator<(Int a, Int b) { return {hn::RebindMask(FloatTag(), hn::Lt(a.v, b.v))}; }
@@ -113,11 +121,19 @@ VOXLUME_KERNEL Mask has_none(Int a, Int bits) {
 VOXLUME_KERNEL Int select(Mask m, Int a, Int b) {
   return hn::IfThenElse(hn::RebindMask(IntTag(), m.v), a.v, b.v);
 }
+#if HWY_TARGET <= HWY_AVX3
+VOXLUME_KERNEL Int add_where(Mask m, Int a, Int b) { return select(m, a + b, a); }
+VOXLUME_KERNEL Int flip_where(Mask m, Int a, Int b) { return select(m, a ^ b, a); }
+#else
+VOXLUME_KERNEL Int add_where(Mask m, Int a, Int b) {
+  return a + hn::IfThenElseZero(hn::RebindMask(IntTag(), m.v), b.v);
+}
+VOXLUME_KERNEL Int flip_where(Mask m, Int a, Int b) {
+  return a ^ hn::IfThenElseZero(hn::RebindMask(IntTag(), m.v), b.v);
+}
+#endif
 VOXLUME_KERNEL Int min(Int a, Int b) { return hn::Min(a.v, b.v); }
 VOXLUME_KERNEL Int max(Int a, Int b) { return hn::Max(a.v, b.v); }
-VOXLUME_KERNEL Int unsigned_min(Int a, Int b) {
-  return hn::BitCast(IntTag(), hn::Min(as_unsigned(a), as_unsigned(b)));
-}
 
 VOXLUME_KERNEL Int bits_of(Float a) { return hn::BitCast(IntTag(), a.v); }
 VOXLUME_KERNEL Float float_from_bits(Int a) { return hn::BitCast(FloatTag(), a.v); }

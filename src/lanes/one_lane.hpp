@@ -85,6 +85,9 @@ VOXLUME_KERNEL Int operator<<(Int a, int n) { return as_unsigned(a) << n; }
 VOXLUME_KERNEL Int operator>>(Int a, int n) { return a.v >> n; }
 /// Shifts right, bringing in zeros.
 VOXLUME_KERNEL Int unsigned_shift(Int a, int n) { return as_unsigned(a) >> n; }
+/// Both bring in zeros, and give 0 unless `n` is 0 to 31.
+VOXLUME_KERNEL Int shift_left(Int a, Int n) { return as_unsigned(n) < 32 ? as_unsigned(a) << n.v : 0; }
+VOXLUME_KERNEL Int shift_right(Int a, Int n) { return as_unsigned(n) < 32 ? as_unsigned(a) >> n.v : 0; }
 /// By `n` modulo 32.
 VOXLUME_KERNEL Int rotate_right(Int a, Int n) {
   return as_unsigned(a) >> (n.v & 31) | as_unsigned(a) << ((0 - n).v & 31);
@@ -94,9 +97,10 @@ VOXLUME_KERNEL Mask operator==(Int a, Int b) { return {a.v == b.v}; }
 VOXLUME_KERNEL Mask has_any(Int a, Int bits) { return {(a.v & bits.v) != 0}; }
 VOXLUME_KERNEL Mask has_none(Int a, Int bits) { return {(a.v & bits.v) == 0}; }
 VOXLUME_KERNEL Int select(Mask m, Int a, Int b) { return m.v ? a : b; }
+VOXLUME_KERNEL Int add_where(Mask m, Int a, Int b) { return m.v ? a + b : a; }
+VOXLUME_KERNEL Int flip_where(Mask m, Int a, Int b) { return m.v ? a ^ b : a; }
 VOXLUME_KERNEL Int min(Int a, Int b) { return a.v < b.v ? a : b; }
 VOXLUME_KERNEL Int max(Int a, Int b) { return a.v > b.v ? a : b; }
-VOXLUME_KERNEL Int unsigned_min(Int a, Int b) { return as_unsigned(a) < as_unsigned(b) ? a : b; }
 
 VOXLUME_KERNEL Int bits_of(Float a) {
   Int bits;

@@ -203,9 +203,12 @@ TEST_P(Lanes, IntegersWrapAround) {
   });
   expect("int order", rows, [](const Row& r) -> Row {
     const std::int32_t a = r[0].i, b = r[1].i;
-    return {(a < b),        a == b,         a != b,
-            a >= b,         (a > b),        (a & b) != 0,
-            std::min(a, b), std::max(a, b), std::min(r[0].u(), r[1].u())};
+    return {(a < b),      a == b,         a != b,         a >= b,      (a > b),
+            (a & b) != 0, std::min(a, b), std::max(a, b), (a & b) == 0};
+  });
+  expect("by lane", rows, [](const Row& r) -> Row {
+    const std::uint32_t a = r[0].u(), b = r[1].u();
+    return {b < 32 ? a << b : 0, b < 32 ? a >> b : 0, r[0].i < 0 ? a + b : a, r[0].i < 0 ? a ^ b : a};
   });
   for (int n = 0; n < 32; ++n) {
     expect("shifts", pairs(odd_ints(), {n}), [&](const Row& r) -> Row {

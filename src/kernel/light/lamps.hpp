@@ -38,24 +38,33 @@ VOXLUME_KERNEL Float lamp_pdf(const layout::Scene& scene, const Ray& ray, const 
   return select(has_any(point.bits, point_in_lamps), pdf, 0.0f);
 }
 
-/// Chooses a lamp. `u.x` picks the alias table's slot, and is left with the digits that this did not use.
-VOXLUME_KERNEL Int choose_lamp(const layout::Scene& scene, RandomPair& u, Float u_alias) {
-  // The high and low words of u.x * lamp_count.
-  const Int low = u.x & 0xffff, high = unsigned_shift(u.x, 16);
+struct LampChoice {
+  Int lamp;
+  Float rest;  ///< What the choice left of its random number, uniform in [0, 1) again.
+};
+
+/// One number picks the alias table's slot, tosses its coin and goes on, so all three stay stratified.
+VOXLUME_KERNEL LampChoice choose_lamp(const layout::Scene& scene, Int u) {
+  // The high word of u * lamp_count.
+  const Int low = u & 0xffff, high = unsigned_shift(u, 16);
   const int count_low = scene.lamp_count & 0xffff, count_high = scene.lamp_count >> 16;
   const Int middle = high * count_low + unsigned_shift(low * count_low, 16);
   const Int slot = high * count_high + unsigned_shift(middle, 16) +
                    unsigned_shift((middle & 0xffff) + low * count_high, 16);
-  u.x = u.x * scene.lamp_count;
+  // The low word has gaps as wide as the count, which a hash fills.
+  const Float coin =
+      to_unit(u * scene.lamp_count + floor_to_int(to_unit(hash(u)) * static_cast<float>(scene.lamp_count)));
   const auto entry = gather(scene.lamp_slots, slot);
-  return select(u_alias < entry[&layout::LampSlot::keep], slot, entry[&layout::LampSlot::alias]);
+  const Float keep = entry[&layout::LampSlot::keep];
+  const Mask kept = coin < keep;
+  return {select(kept, slot, entry[&layout::LampSlot::alias]), rescale(coin, keep, kept)};
 }
 
-VOXLUME_KERNEL LightSample sample_lamps(const layout::Scene& scene, Vec3 from, RandomPair pair,
-                                        Float u_alias) {
+VOXLUME_KERNEL LightSample sample_lamps(const layout::Scene& scene, Vec3 from, RandomPair pair) {
   using L = layout::Lamp;
-  const auto lamp = gather(scene.lamps, choose_lamp(scene, pair, u_alias));
-  const Vec2 u = pair.unit(), on_triangle = sample_triangle(u);
+  const LampChoice choice = choose_lamp(scene, pair.x);
+  const auto lamp = gather(scene.lamps, choice.lamp);
+  const Vec2 u{choice.rest, to_unit(pair.y)}, on_triangle = sample_triangle(u);
   const Int kind = lamp[&L::kind], material = lamp[&L::material];
   const Int bits = material_base(scene, material)[&layout::Material::Base::bits];
   const Mask triangular = kind == layout::lamp_triangle, round = kind == layout::lamp_sphere;

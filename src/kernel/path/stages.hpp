@@ -108,7 +108,9 @@ class PathVertex {
     const Vec3 wo = basis.to_local(-ray_.direction);
     const Bsdf bsdf(surface_of(scene_, point_, base_), {wo.x, wo.y, max(wo.z, 1e-5f)}, path_.least_alpha);
     return {basis, bsdf,
-            bsdf.glossy() || scene_.lamp_count > 0 ? draw(draw_choices).unit() : Vec2{0.0f, 0.0f}};
+            bsdf.glossy() || (scene_.lamp_count > 0 && scene_.lamp_candidate_bits > 0)
+                ? draw(draw_choices).unit()
+                : Vec2{0.0f, 0.0f}};
   }
 
   [[nodiscard]] VOXLUME_KERNEL LightSample sun() const {
@@ -124,9 +126,7 @@ class PathVertex {
     Float total = 0.0f, kept_worth = 1.0f, u = shading.choices.x;
     for (int i = 0; i < count; ++i) {
       const Sampler sampler = path_.sampler.split(scene_.lamp_candidate_bits, i);
-      const RandomPair pair = sampler.pair(dimension(draw_lamp));
-      const LightSample candidate =
-          sample_lamps(scene_, from, pair, count == 1 ? u : to_unit(hash(pair.x ^ pair.y)));
+      const LightSample candidate = sample_lamps(scene_, from, sampler.pair(dimension(draw_lamp)));
       if (count == 1) return candidate;
       const Float cosine = dot(candidate.direction, shading.basis.z);
       const Float worth =
@@ -134,7 +134,7 @@ class PathVertex {
       total = total + worth;
       const Float chance = worth / max(total, 1e-37f);
       const Mask take = u < chance;
-      u = min(select(take, u, u - chance) / select(take, chance, 1.0f - chance), 1 - 0x1p-24f);
+      u = rescale(u, chance, take);
       kept = select(take, candidate, kept);
       kept_worth = select(take, worth, kept_worth);
     }

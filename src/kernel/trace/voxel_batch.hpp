@@ -3,7 +3,7 @@
 #pragma once
 
 #include "kernel/trace/bvh.hpp"
-#include "kernel/trace/voxel_walk.hpp"
+#include "kernel/trace/voxel_brick.hpp"
 #include "lanes/packer.hpp"
 
 namespace voxlume::VOXLUME_TARGET {
@@ -45,11 +45,11 @@ class GridWalk {
         rays_(rays),
         hits_(hits),
         coherent_(coherent),
-        few_lanes_(coherent ? 0 : lane_count * 3 / 8) {}
+        few_lanes_(coherent ? 0 : lane_count / 2) {}
 
   /// Improves on the hits of these packets.
   VOXLUME_KERNEL void run(const PacketList& packets) {
-    Flights idle(room_[0]), looking(room_[1]), in_bricks(room_[2]);
+    Flights idle(room_[0]), looking(room_[1]);
     for (Flight& f : flights_) idle.add(&f);
     const int* waiting = packets.begin();
     while (true) {
@@ -64,36 +64,21 @@ class GridWalk {
         looking.add(f, walks);
         idle.next -= walks ? 1 : 0;
       }
-      if (looking.empty() && in_bricks.empty()) return;
+      if (looking.empty()) return;
 
-      Flights skipping(room_[3]), entering(room_[4]), leaving(room_[5]), stepped(room_[6]), landing(room_[7]);
+      Flights skipping(room_[2]), entering(room_[3]), landing(room_[4]);
       look_up(looking, voxels_.pages, &Flight::page,
               [&](const Flight& f) VOXLUME_LAMBDA { return pages_.index(f.walk.cell ^ f.walk.flip); });
       look_up(looking, voxels_.bricks, &Flight::brick,
               [](const Flight& f) VOXLUME_LAMBDA { return brick_index(f.walk, f.page); });
-      for (Flight* f : looking.drain()) {
+      for (Flight* f : looking) {
         const unsigned walking = lane_bits(f->walk.walking()), empty = lane_bits(is_empty(f->brick));
         skipping.add(f, (walking & empty) != 0);
         entering.add(f, (walking & ~empty) != 0);
-        stepped.add(f, (walking & ~empty) == 0);
       }
       for (Flight* f : skipping) skip_empty_box(f->walk, f->page, f->brick);
-      for (Flight* f : entering) {
-        f->through.enter(f->walk, f->brick);
-        in_bricks.add(f);
-      }
-      for (Flight* f : in_bricks.drain()) {
-        VOXLUME_UNROLL
-        for (int i = 0; i < 3; ++i) f->through.step(f->walk, f->brick);
-        const bool moves = any(f->through.moving());
-        in_bricks.add(f, moves);
-        leaving.add(f, !moves);
-      }
-      for (Flight* f : leaving) {
-        f->through.finish(f->walk);
-        stepped.add(f);
-      }
-      for (Flight* f : stepped) {
+      for (Flight* f : entering) cross_brick(f->walk, f->brick);
+      for (Flight* f : looking.drain()) {
         const bool goes_on = count(f->walk.walking()) > f->few_lanes;
         looking.add(f, goes_on);
         landing.add(f, !goes_on);
@@ -116,7 +101,7 @@ class GridWalk {
   struct Flight : Walker {
     Int page, index;
     BrickRecord brick;
-    BrickWalk through;
+
     int few_lanes;  ///< With no more than these still walking, the flight lands and they wait for company.
     bool in_place;  ///< Each lane has the ray of the same lane of one packet.
   };
@@ -127,7 +112,7 @@ class GridWalk {
   /// gather.
   template <class T, class Lanes, class IndexOf>
   VOXLUME_KERNEL void look_up(Flights flights, const T* table, Lanes Flight::*entry, IndexOf index_of) {
-    Flights apart(room_[8]);
+    Flights apart(room_[5]);
     if (coherent_) {
       for (Flight* f : flights) {
         const Mask walking = f->walk.walking();
@@ -188,7 +173,7 @@ class GridWalk {
   Hit* hits_;
   bool coherent_;
   int few_lanes_, straggler_count_ = 0;
-  Flight* room_[9][flight_count + 1];
+  Flight* room_[6][flight_count + 1];
   Flight flights_[flight_count];
   Walker stragglers_[flight_count + 2];
 };

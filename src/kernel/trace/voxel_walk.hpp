@@ -10,13 +10,12 @@
 
 namespace voxlume::VOXLUME_TARGET {
 
-/// A step along an axis. They are also the units of the three counters in `BrickWalk::position`.
 enum WalkBits : std::int32_t {
-  step_x = 1 << 16,
-  step_y = 1 << 20,
-  step_z = 1 << 24,
+  step_x = 1,
+  step_y = 2,
+  step_z = 4,
   any_step = step_x | step_y | step_z,
-  walk_hit = 1 << 29,
+  walk_hit = 8,
   walk_missed = INT32_MIN,
 };
 
@@ -24,7 +23,7 @@ struct VoxelWalk {
   Vec3 origin, speed, inverse;  ///< Mirrored.
   Cell cell, end;               ///< Mirrored; the walk is over when any coordinate reaches `end`.
   Cell flip;                    ///< All ones on mirrored axes: `cell ^ flip` is the true cell.
-  Cell steps;                   ///< What a step on each axis adds to `BrickWalk::position_`.
+
   Int octant;
   Int state;  ///< The last step, if any, and how the walk ended.
 
@@ -62,9 +61,6 @@ VOXLUME_KERNEL VoxelWalk begin_walk(const Record<layout::GridInstance>& grid, co
   VoxelWalk walk;
   walk.flip = Cell{bits_of(d.x), bits_of(d.y), bits_of(d.z)} >> 31;
   walk.octant = (walk.flip.x & 1) | (walk.flip.y & 2) | (walk.flip.z & 4);
-  // Adding 63, 48 or 60 takes 1, 16 or 4 from the low six bits.
-  walk.steps =
-      Cell{step_x + 1, step_y + 16, step_z + 4} + Cell{walk.flip.x & 62, walk.flip.y & 32, walk.flip.z & 56};
   walk.origin = times_sign(ray.origin, d);
   walk.speed = abs(d);
   walk.inverse = abs(safe_inverse(d));
@@ -108,57 +104,6 @@ VOXLUME_KERNEL void skip_empty_box(VoxelWalk& walk, Int page, const BrickRecord&
       clamp(floor_to_int(walk.origin + walk.speed * min_component(times)), walk.cell, beyond + -1);
   walk.move(walk.walking() & is_empty(brick), side.replace(beyond, reached), side.step());
 }
-
-/// A walk cell by cell through one brick, which reads no memory. A lane keeps stepping after it has stopped,
-/// so that a step never waits for the test of the cell before.
-class BrickWalk {
- public:
-  VOXLUME_KERNEL void enter(const VoxelWalk& walk, const BrickRecord& brick) {
-    next_ = walk.times_at(walk.cell + 1);
-    const Cell local = walk.cell & 3;
-    position_ = cell_in_brick(walk.cell ^ walk.flip) | local.x << 16 | local.y << 20 | local.z << 24;
-    entered_ = walk.walking() & !is_empty(brick);
-    moving_ = entered_ & is_clear(brick);
-    stop_ = position_;
-    last_step_ = walk.state;
-  }
-
-  VOXLUME_KERNEL void step(const VoxelWalk& walk, const BrickRecord& brick) {
-    const Earliest side(next_);
-    const Int step = side.of(walk.steps);
-    next_ = {select(side.x, next_.x + walk.inverse.x, next_.x),
-             select(side.y, next_.y + walk.inverse.y, next_.y),
-             select(side.z, next_.z + walk.inverse.z, next_.z)};
-    position_ = position_ + step;
-    stop_ = select(moving_, position_, stop_);
-    last_step_ = select(moving_, step, last_step_);
-    moving_ = moving_ & is_clear(brick);
-  }
-
-  [[nodiscard]] VOXLUME_KERNEL Mask moving() const { return moving_; }
-
-  /// When no lane is moving.
-  VOXLUME_KERNEL void finish(VoxelWalk& walk) const {
-    const Cell counters = Cell{stop_ >> 16, stop_ >> 20, stop_ >> 24} & 7;
-    walk.move(entered_, (walk.cell & ~3) + counters,
-              select(has_any(stop_, left_brick), last_step_, last_step_ | walk_hit));
-  }
-
- private:
-  static constexpr std::int32_t left_brick = 4 * any_step;
-
-  /// In the brick, and not in a voxel.
-  [[nodiscard]] VOXLUME_KERNEL Mask is_clear(const BrickRecord& brick) const {
-    const Int occupied =
-        rotate_right(select(has_any(position_, 32), brick.word(1), brick.word(0)), position_);
-    return has_none((occupied & 1) | (position_ & ~1), left_brick | 1);
-  }
-
-  Vec3 next_;     ///< When the ray crosses into the next cell on each axis.
-  Int position_;  ///< The cell's bit in the low six bits, and its mirrored coordinates in the counters.
-  Int stop_, last_step_;
-  Mask entered_, moving_;
-};
 
 /// Lanes that began in a voxel go on to the first cell that holds something else, so that there is no face
 /// between neighbours of the same glass.
