@@ -17,15 +17,14 @@ set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 
 include(cmake/Layers.cmake)
 include(cmake/Targets.cmake)
+include(cmake/Cuda.cmake)
 
 find_package(fmt REQUIRED)
 find_package(TBB REQUIRED)
 find_package(PkgConfig REQUIRED)
 
 foreach(folder src/base src/params src/scene src/accel src/device src/render src/io src/api src/samples apps/voxlume)
-  if(EXISTS ${PROJECT_SOURCE_DIR}/${folder}/CMakeLists.txt)
-    add_subdirectory(${folder})
-  endif()
+  add_subdirectory(${folder})
 endforeach()
 
 if(VOXLUME_TESTS)

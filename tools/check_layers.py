@@ -32,9 +32,7 @@ RESTRICTED = {
 COMMENT = re.compile(r"//.*")
 INCLUDE = re.compile(r'\s*#\s*include\s*([<"])([^>"]+)')
 VECTOR_CODE = re.compile(r"intrin\.h|arm_neon\.h|\bhwy(/|::)|\bHWY_|\b_mm\d*_|\b__m(\d+|mask)|__builtin_ia32")
-THIRD_PARTY = re.compile(
-    r"\b(fmt|tbb|oneapi|nlohmann|CLI|Imf|Imath|draco)\b|\bcuda[A-Z]|\bCU[a-z]"
-)
+THIRD_PARTY = re.compile(r"\b(fmt|tbb|oneapi|nlohmann|CLI|Imf|Imath|draco)\b|\bcuda[A-Z]|\bCU[a-z]")
 
 
 def reach(layer: str) -> set[str]:

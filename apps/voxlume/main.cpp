@@ -1,3 +1,4 @@
+#include <csignal>
 #include <cstdio>
 #include <exception>
 #include <new>
@@ -8,6 +9,8 @@
 
 int main(int argc, char** argv) {
   using namespace voxlume::app;
+  // Under a limit on file sizes, a write then fails and is cleaned up after, rather than ending the process.
+  std::signal(SIGXFSZ, SIG_IGN);
   try {
     const int status = parse_command_line(argc, argv)();
     if (std::fflush(stdout) != 0) fail("standard output cannot be written");

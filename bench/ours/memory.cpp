@@ -11,7 +11,8 @@ void run(const Arguments& /*arguments*/) {
   Scene scene;
   const auto grid = scene.add(Terrain(1024, 192).grid(scene.add(Material{})));
   scene.add(Object{grid});
-  const render::DeviceScene built(scene, UpAxis::y, cpu::targets().back().kernels.bvh_arity);
+  const auto device = device::cpu_targets().back().open();
+  const render::DeviceScene built(scene, UpAxis::y, *device);
   const double stored = scene.get(grid).memory_bytes() / 1e6, uploaded = built.voxels().bytes() / 1e6;
   report("memory", stored + uploaded,
          fmt::format("MB; {:.1f} in the scene and {:.1f} on the device, for {} voxels", stored, uploaded,

@@ -11,7 +11,8 @@ namespace {
 constexpr int reference_spp = 128;
 
 void run(const Arguments& arguments) {
-  Renderer renderer({.isa = arguments[0]});
+  Renderer renderer(arguments[0] == "cuda" ? DeviceOptions{.device = DeviceKind::cuda}
+                                           : DeviceOptions{.isa = arguments[0]});
   Subject subject = make_subject(arguments[1]);
   const Path folder = arguments[2];
   // Smaller than for rays alone, so that the reference takes seconds.

@@ -49,8 +49,8 @@ struct Point {
   Float3 position, normal;
 };
 
-std::vector<Point> hit_points(RayQuery rays, const render::DeviceScene& built, const cpu::Kernels& kernels) {
-  rays.find_closest(kernels, built.view(), false);
+std::vector<Point> hit_points(RayQuery rays, const render::DeviceScene& built) {
+  rays.run(built, layout::Query::closest, false);
   const auto lift = static_cast<float>(1e-5 * length(built.bounds().size()));
   std::vector<Point> points;
   for (std::size_t i = 0; i < rays.size(); ++i) {
@@ -105,16 +105,15 @@ RaySet shadow_rays(const std::vector<Point>& points, const Setting::Lamp& lamp, 
 
 }  // namespace
 
-std::vector<RaySet> make_ray_sets(const Setting& setting, const render::DeviceScene& built,
-                                  const cpu::Kernels& kernels) {
+std::vector<RaySet> make_ray_sets(const Setting& setting, const render::DeviceScene& built) {
   Random random;
   std::vector<RaySet> sets{{"camera", true, camera_rays(setting.view, built.to_render())}};
-  const std::vector<Point> first = hit_points(sets.back().rays, built, kernels);
+  const std::vector<Point> first = hit_points(sets.back().rays, built);
   sets.push_back({"bounce", false, bounce_rays(first, random)});
   if (setting.sun.irradiance > 0) {
     sets.push_back({"sun", true, sun_rays(first, setting.sun, random)});
   } else {
-    const std::vector<Point> second = hit_points(sets.back().rays, built, kernels);
+    const std::vector<Point> second = hit_points(sets.back().rays, built);
     sets.push_back({"bounce2", false, bounce_rays(second, random)});
     sets.push_back(shadow_rays(second, setting.lamp, built.to_render(), random));
   }

@@ -15,25 +15,26 @@ std::vector<TracedRay> traced(const RaySet& set) {
   return all;
 }
 
-void measure(RaySet& set, const layout::Scene& scene, const cpu::Kernels& kernels) {
-  const auto find = is_occlusion(set.kind) ? &render::RayQuery::find_any : &render::RayQuery::find_closest;
-  const double seconds =
-      best_seconds(timed_runs, thread_seconds, [&] { (set.rays.*find)(kernels, scene, set.coherent); });
+void measure(RaySet& set, const render::DeviceScene& built) {
+  const layout::Query query = is_occlusion(set.kind) ? layout::Query::any : layout::Query::closest;
+  double seconds = Bounds::far;
+  for (int run = 0; run < timed_runs; ++run)
+    seconds = std::min(seconds, set.rays.run(built, query, set.coherent));
   const std::size_t count = set.rays.size(), hits = std::ranges::count(traced(set), true, &TracedRay::hit);
   report(set.kind, count / seconds / 1e6,
          fmt::format("Mrays/s; {} rays, {:.2f}% hit", count, 100.0 * hits / count));
 }
 
 void run(const Arguments& arguments) {
-  const cpu::Kernels& kernels = kernels_for(arguments[0]);
+  const auto device = open_device(arguments[0]);
   const Subject subject = make_subject(arguments[1]);
   const std::string kind = arguments.size() > 2 ? arguments[2] : "all";
-  const render::DeviceScene built(subject.scene, UpAxis::y, kernels.bvh_arity);
+  const render::DeviceScene built(subject.scene, UpAxis::y, *device);
 
-  std::vector<RaySet> sets = make_ray_sets(subject.setting, built, kernels);
+  std::vector<RaySet> sets = make_ray_sets(subject.setting, built);
   std::erase_if(sets, [&](const RaySet& set) { return kind != "all" && kind != set.kind; });
   if (sets.empty()) fail("this scene has no \"{}\" rays", kind);
-  for (RaySet& set : sets) measure(set, built.view(), kernels);
+  for (RaySet& set : sets) measure(set, built);
 
   if (arguments.size() < 4) return;
   const Path folder = arguments[3];

@@ -1,15 +1,18 @@
 #pragma once
 
 #include "base/fail.hpp"
-#include "device/cpu/targets.hpp"
+#include "device/targets.hpp"
 
 namespace voxlume::bench {
 
-inline const cpu::Kernels& kernels_for(std::string_view isa) {
-  for (const cpu::Target& target : cpu::targets()) {
-    if (target.name == isa && target.supported) return target.kernels;
+/// By an ISA's name, or "cuda".
+inline std::unique_ptr<device::Device> open_device(std::string_view name) {
+  for (const device::Target& target : device::all_targets()) {
+    if (target.info.name != name) continue;
+    if (!target.info.passed_over.empty()) fail("{} cannot run here: {}", name, target.info.passed_over);
+    return target.open();
   }
-  fail("there is no target \"{}\" that runs here", isa);
+  fail("there is no target \"{}\"", name);
 }
 
 }  // namespace voxlume::bench

@@ -12,6 +12,7 @@
 
 namespace voxlume {
 
+/// `automatic` takes a usable GPU unless an ISA is named, and goes on with the CPU if the GPU fails.
 enum class DeviceKind { automatic, cpu, cuda };
 
 struct DeviceOptions {
@@ -22,13 +23,15 @@ struct DeviceOptions {
 
 /// One build of the kernels.
 struct TargetInfo {
-  std::string device;  ///< "cpu"
-  std::string name;    ///< "avx512", "avx2", "sse4" or "scalar"
+  std::string device;  ///< "cuda" or "cpu"
+  std::string name;    ///< "cuda", "avx512", "avx2", "sse4" or "scalar"
   int lanes = 1;
-  std::string passed_over;  ///< Why it cannot run here; empty if it can.
+  std::string passed_over{};  ///< Why it cannot run here; empty if it can.
+  std::string code{};         ///< Of CUDA: the architectures built in.
+  std::string processor{};    ///< Of CUDA: the card, if there is one.
 };
 
-/// The targets built in, fastest first.
+/// Every target, fastest first.
 std::vector<TargetInfo> targets();
 
 struct Progress {
@@ -65,6 +68,7 @@ class Renderer {
   Renderer& operator=(Renderer&&) noexcept;
   ~Renderer();
 
+  /// What it renders on now.
   [[nodiscard]] const TargetInfo& target() const;
 
   /// Throws `Error` if the scene is invalid or a setting is out of range.

@@ -15,6 +15,8 @@ inline Float4 min(Float4 a, Float4 b) { return a < b ? a : b; }
 inline Float4 max(Float4 a, Float4 b) { return a > b ? a : b; }
 inline Float4 to_float4(const layout::Triple& p) { return Float4{p.x, p.y, p.z, 0}; }
 
+inline layout::Triple to_triple(Float4 p) { return {p[0], p[1], p[2]}; }
+
 struct Box {
   static constexpr float far = std::numeric_limits<float>::infinity();
   Float4 lower{far, far, far, far}, upper{-far, -far, -far, -far};

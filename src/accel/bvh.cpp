@@ -1,103 +1,16 @@
 #include "accel/bvh.hpp"
 
 #include <algorithm>
-#include <cmath>
-#include <mutex>
-#include <numeric>
 #include <utility>
 
-#include "accel/collapse.hpp"
-#include "accel/split_triangles.hpp"
+#include "accel/compressed_bvh.hpp"
 #include "base/fail.hpp"
 #include "base/parallel.hpp"
-#include "layout/bvh.hpp"
+#include "layout/compressed_bvh.hpp"
 #include "layout/rays.hpp"
 
 namespace voxlume::accel {
 namespace {
-
-/// One part's trees. Its primitives are triangles, then spheres, then instances.
-struct PartTree {
-  Table<Primitive> storage;
-  std::span<Primitive> triangles, spheres, instances;
-  std::unique_ptr<BinaryNode> root;
-  std::vector<WideNode> nodes;
-};
-
-Corners corners_of(const BvhInput& input, std::size_t id) {
-  const layout::Triangle& t = input.triangles[id];
-  return {to_float4(input.vertices[t.a].position), to_float4(input.vertices[t.b].position),
-          to_float4(input.vertices[t.c].position)};
-}
-
-/// The most extra boxes, over the number of triangles. They go to triangles by the area of their own.
-constexpr double splitting = 0.35;
-/// A few triangles are quicker to test than to sort.
-constexpr std::size_t least_to_split = 256;
-
-/// How many boxes each triangle gets, as the index of its first and, at the end, their total.
-struct Pieces {
-  Box scene;
-  std::vector<std::uint32_t> first;
-
-  Pieces(const BvhInput& input, IndexRange range) : first(range.end - range.begin + 1) {
-    std::vector<float> sizes(first.size() - 1);
-    std::mutex mutex;
-    parallel_ranges(sizes.size(), 4096, [&](std::size_t begin, std::size_t end) {
-      Box all;
-      for (std::size_t i = begin; i < end; ++i) {
-        const auto [a, b, c] = corners_of(input, range.begin + i);
-        const auto turned = [](Float4 v) { return Float4{v[1], v[2], v[0], 0}; };
-        const Float4 normal = (b - a) * turned(c - a) - turned(b - a) * (c - a);
-        // One with no area has no normal to shade with.
-        if (normal[0] == 0 && normal[1] == 0 && normal[2] == 0) continue;
-        const Box box{min(min(a, b), c), max(max(a, b), c)};
-        sizes[i] = static_cast<float>(box.area());
-        all.extend(box);
-      }
-      const std::scoped_lock lock(mutex);
-      scene.extend(all);
-    });
-    const double mean =
-        std::accumulate(sizes.begin(), sizes.end(), 0.0) / static_cast<double>(sizes.size() + 1);
-    const double per_size = sizes.size() < least_to_split ? 0 : splitting / mean;
-    for (std::size_t i = 0; i < sizes.size(); ++i) {
-      first[i + 1] =
-          first[i] +
-          (sizes[i] > 0 ? 1 + static_cast<std::uint32_t>(std::min(sizes[i] * per_size, 255.0)) : 0);
-    }
-  }
-};
-
-PartTree build_part(const BvhInput& input, const BvhPart& part, int arity) {
-  const auto size = [](IndexRange range) -> std::size_t { return range.end - range.begin; };
-  const Pieces pieces(input, part.triangles);
-  PartTree tree{Table<Primitive>(pieces.first.back() + size(part.spheres) + size(part.instances))};
-  tree.triangles = tree.storage.span().first(pieces.first.back());
-  parallel_for(size(part.triangles), 1024, [&](std::size_t i) {
-    const std::uint32_t id = part.triangles.begin + i, count = pieces.first[i + 1] - pieces.first[i];
-    if (count > 0)
-      split_triangle(corners_of(input, id), id, pieces.scene, tree.triangles.subspan(pieces.first[i], count));
-  });
-  Primitive* next = tree.storage.data() + tree.triangles.size();
-  const auto collect = [&](IndexRange range, const auto& box_of) {
-    const std::span<Primitive> boxes(std::exchange(next, next + size(range)), size(range));
-    parallel_for(boxes.size(), 4096,
-                 [&](std::size_t i) { boxes[i] = Primitive(box_of(range.begin + i), range.begin + i); });
-    return boxes;
-  };
-  tree.spheres = collect(part.spheres, [&](std::size_t id) {
-    const Float4 center = to_float4(input.spheres[id].center);
-    return Box{center - input.spheres[id].radius, center + input.spheres[id].radius};
-  });
-  tree.instances = collect(part.instances, [&](std::size_t id) {
-    return Box{to_float4(input.instance_bounds[id].lower), to_float4(input.instance_bounds[id].upper)};
-  });
-  tree.root = join(join(build_binary_tree(tree.triangles, arity), build_binary_tree(tree.spheres, arity)),
-                   build_binary_tree(tree.instances, 1));
-  if (tree.root) tree.nodes = collapse(*tree.root, arity);
-  return tree;
-}
 
 /// Gives every node and leaf its place, and then writes them on all threads.
 template <int arity>
@@ -138,10 +51,10 @@ class Writer {
   /// `waiting` is the most links that a traversal may have on its stack when it comes here.
   std::int32_t place(const PartTree& tree, const BinaryNode& node, const WideNode*& next, int waiting) {
     if (!node.low) {
-      const Primitive* first = node.primitives.data();
-      if (first >= tree.instances.data()) return first->id() << 3 | layout::link_instance;
-      if (first >= tree.spheres.data()) return reserve<layout::SphereLeaf<arity>>(layout::link_spheres);
-      return reserve<layout::TriangleLeaf<arity>>(layout::link_triangles);
+      const layout::LinkKind kind = tree.kind_of(node);
+      if (kind == layout::link_instance) return node.primitives[0].id() << 3 | kind;
+      return kind == layout::link_spheres ? reserve<layout::SphereLeaf<arity>>(kind)
+                                          : reserve<layout::TriangleLeaf<arity>>(kind);
     }
     PlacedNode placed{next++, reserve<layout::Node<arity>>(layout::link_node), {}};
     const auto& children = placed.wide->children;
@@ -210,13 +123,18 @@ class Writer {
 
 }  // namespace
 
-Bvh build_bvh(const BvhInput& input, int arity) {
+Bvh build_bvh(const BvhInput& input, layout::BvhFormat format) {
+  const bool compressed = format == layout::BvhFormat::compressed;
+  const int arity = compressed ? layout::compressed_arity : static_cast<int>(format);
   std::vector<PartTree> trees(input.parts.size());
-  parallel_for(trees.size(), 1, [&](std::size_t i) { trees[i] = build_part(input, input.parts[i], arity); });
-  switch (arity) {
-    case 16: return Writer<16>(input, trees).bvh;
-    case 8: return Writer<8>(input, trees).bvh;
-    default: return Writer<4>(input, trees).bvh;
+  parallel_for(trees.size(), 1, [&](std::size_t i) {
+    trees[i] = build_part(input, input.parts[i], arity, compressed ? compressed_leaf_size : arity);
+  });
+  switch (format) {
+    case layout::BvhFormat::wide16: return Writer<16>(input, trees).bvh;
+    case layout::BvhFormat::wide8: return Writer<8>(input, trees).bvh;
+    case layout::BvhFormat::wide4: return Writer<4>(input, trees).bvh;
+    default: return write_compressed_bvh(input, trees);
   }
 }
 

@@ -1,10 +1,11 @@
-/// Builds the BVH of `layout/bvh.hpp`.
+/// Builds a BVH in any device's format.
 #pragma once
 
 #include <span>
 #include <vector>
 
 #include "base/memory.hpp"
+#include "layout/bvh.hpp"
 #include "layout/scene.hpp"
 
 namespace voxlume::accel {
@@ -31,7 +32,7 @@ struct Bvh {
   std::vector<std::int32_t> roots;  ///< A link for each part.
 };
 
-/// `arity` is 4, 8 or 16. Triangles with no area are left out.
-Bvh build_bvh(const BvhInput& input, int arity);
+/// Triangles with no area are left out.
+Bvh build_bvh(const BvhInput& input, layout::BvhFormat format);
 
 }  // namespace voxlume::accel

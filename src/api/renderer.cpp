@@ -9,7 +9,7 @@
 #include "base/fail.hpp"
 #include "base/parallel.hpp"
 #include "base/stopwatch.hpp"
-#include "device/cpu/targets.hpp"
+#include "device/targets.hpp"
 #include "render/camera.hpp"
 #include "render/frame_setup.hpp"
 #include "render/framing.hpp"
@@ -20,20 +20,14 @@ namespace {
 
 constexpr int most_threads = 1024;
 
-TargetInfo describe(const cpu::Target& target) {
-  return {"cpu", std::string(target.name), target.kernels.lanes,
-          target.supported ? "" : "this processor lacks its instructions"};
-}
-
-const cpu::Target& choose_target(const DeviceOptions& options) {
-  if (options.device == DeviceKind::cuda) fail("CUDA is not available: this build has no CUDA device");
-  if (options.threads < 0 || options.threads > most_threads) fail("threads must be 0 to {}", most_threads);
+device::Target choose_cpu_target(const std::string& isa) {
   std::string names;
-  for (const cpu::Target& target : cpu::targets()) {
-    if (target.supported && (options.isa.empty() || options.isa == target.name)) return target;
-    if (target.supported) names += (names.empty() ? "" : ", ") + std::string(target.name);
+  for (const device::Target& target : device::cpu_targets()) {
+    if (!target.info.passed_over.empty()) continue;
+    if (isa.empty() || isa == target.info.name) return target;
+    names += (names.empty() ? "" : ", ") + target.info.name;
   }
-  fail("the ISA '{}' is not available; this processor runs {}", options.isa, names);
+  fail("the ISA '{}' is not available; this processor runs {}", isa, names);
 }
 
 /// A model that has Z up is stood upright, unless the camera was placed by someone who takes Y as up.
@@ -45,36 +39,70 @@ UpAxis up_axis(const Settings& settings) {
 
 std::vector<TargetInfo> targets() {
   std::vector<TargetInfo> result;
-  std::ranges::transform(cpu::targets(), std::back_inserter(result), describe);
+  std::ranges::transform(device::all_targets(), std::back_inserter(result), &device::Target::info);
   return result;
 }
 
 class Renderer::State {
  public:
-  State(const cpu::Target& target, int thread_count)
-      : kernels(target.kernels), info(describe(target)), threads(thread_count) {}
+  explicit State(DeviceOptions options) : options_(std::move(options)) {
+    if (options_.threads < 0 || options_.threads > most_threads)
+      fail("threads must be 0 to {}", most_threads);
+    const bool insists = options_.device == DeviceKind::cuda;
+    if (insists && !options_.isa.empty())
+      fail("the ISA '{}' is a CPU's, and cannot be used with CUDA", options_.isa);
+    if (options_.device != DeviceKind::cpu && options_.isa.empty()) {
+      const device::Target gpu = device::cuda_target();
+      if (insists && !gpu.info.passed_over.empty()) fail("CUDA is not available: {}", gpu.info.passed_over);
+      if (gpu.info.passed_over.empty())
+        run([&] {
+          if (!device_) open(gpu);
+        });
+    }
+    if (!device_) open(choose_cpu_target(options_.isa));
+  }
+
+  /// Runs `work` on the renderer's threads. If a GPU that was not asked for fails, runs it again on the CPU.
+  void run(const std::function<void()>& work) {
+    try {
+      with_threads(options_.threads, work);
+    } catch (const device::Failure& failure) {
+      if (options_.device == DeviceKind::cuda) fail("CUDA: {}", failure.what());
+      unreported_warnings.push_back(fmt::format("rendering on the CPU, because {}", failure.what()));
+      open(choose_cpu_target(options_.isa));
+      with_threads(options_.threads, work);
+    }
+  }
 
   const render::DeviceScene& build(const Scene& scene, const Settings& settings) {
     validate(settings);
     if (!built_ || !built_->is_current(scene, up_axis(settings))) {
       const Stopwatch clock;
-      built_.emplace(scene, up_axis(settings), kernels.bvh_arity);
+      built_.emplace(scene, up_axis(settings), *device_);
       unreported_build_ms += clock.milliseconds();
     }
     return *built_;
   }
 
-  const cpu::Kernels& kernels;
+  [[nodiscard]] device::Device& device() const { return *device_; }
+
   TargetInfo info;
-  int threads;
   double unreported_build_ms = 0;
+  std::vector<std::string> unreported_warnings;
 
  private:
+  void open(const device::Target& target) {
+    built_.reset();
+    device_ = target.open();
+    info = target.info;
+  }
+
+  DeviceOptions options_;
+  std::unique_ptr<device::Device> device_;
   std::optional<render::DeviceScene> built_;
 };
 
-Renderer::Renderer(const DeviceOptions& options)
-    : state_(std::make_unique<State>(choose_target(options), options.threads)) {}
+Renderer::Renderer(const DeviceOptions& options) : state_(std::make_unique<State>(options)) {}
 Renderer::Renderer(Renderer&&) noexcept = default;
 Renderer& Renderer::operator=(Renderer&&) noexcept = default;
 Renderer::~Renderer() = default;
@@ -83,12 +111,12 @@ const TargetInfo& Renderer::target() const { return state_->info; }
 
 Frame Renderer::render(const Scene& scene, const Settings& settings, const ProgressCallback& progress) {
   Frame frame;
-  with_threads(state_->threads, [&] {
+  state_->run([&] {
+    frame = {};
     const render::DeviceScene& built = state_->build(scene, settings);
-    frame.upload_ms = std::exchange(state_->unreported_build_ms, 0);
 
     const Stopwatch framing;
-    const Camera camera = render::choose_camera(scene, settings, built, state_->kernels);
+    const Camera camera = render::choose_camera(scene, settings, built);
     frame.camera = render::moved(camera, built.to_render().inverse());
     if (camera.eye && render::is_buried(scene, built, *camera.eye)) {
       frame.warnings.emplace_back("the camera is inside solid voxels, so the picture is dark");
@@ -97,18 +125,19 @@ Frame Renderer::render(const Scene& scene, const Settings& settings, const Progr
     frame.passes.push_back({"camera", framing.milliseconds()});
 
     const Stopwatch tracing;
-    render::trace_paths(state_->kernels, setup.scene, setup.frame, settings, progress, frame);
+    render::trace_paths(built.device(), setup.scene, setup.frame, settings, progress, frame);
     frame.passes.push_back({"path", tracing.milliseconds()});
   });
+  frame.upload_ms = std::exchange(state_->unreported_build_ms, 0);
+  std::ranges::move(std::exchange(state_->unreported_warnings, {}), std::back_inserter(frame.warnings));
   return frame;
 }
 
 Camera Renderer::camera(const Scene& scene, const Settings& settings) {
   Camera camera;
-  with_threads(state_->threads, [&] {
+  state_->run([&] {
     const render::DeviceScene& built = state_->build(scene, settings);
-    camera = render::moved(render::choose_camera(scene, settings, built, state_->kernels),
-                           built.to_render().inverse());
+    camera = render::moved(render::choose_camera(scene, settings, built), built.to_render().inverse());
   });
   return camera;
 }
@@ -116,13 +145,11 @@ Camera Renderer::camera(const Scene& scene, const Settings& settings) {
 Bitmap Renderer::develop(const Image& image, const Film& film) const {
   Bitmap bitmap(image.width, image.height);
   if (bitmap.pixels.size() != image.pixels.size()) fail("the image's pixels do not match its size");
-  with_threads(state_->threads, [&] {
-    parallel_ranges(image.pixels.size(), 16384, [&](std::size_t begin, std::size_t end) {
-      state_->kernels.develop(reinterpret_cast<const layout::Triple*>(image.pixels.data() + begin),
-                              end - begin, std::exp2(film.exposure_ev),
-                              static_cast<layout::ToneMap>(film.tonemap),
-                              reinterpret_cast<std::int32_t*>(bitmap.pixels.data() + begin));
-    });
+  state_->run([&] {
+    state_->device().develop(
+        {reinterpret_cast<const layout::Triple*>(image.pixels.data()), image.pixels.size()},
+        std::exp2(film.exposure_ev), static_cast<layout::ToneMap>(film.tonemap),
+        reinterpret_cast<std::int32_t*>(bitmap.pixels.data()));
   });
   return bitmap;
 }

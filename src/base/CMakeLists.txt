@@ -1,1 +1,1 @@
-voxlume_layer(base fmt::fmt TBB::tbb)
+voxlume_layer(base fmt::fmt TBB::tbb ${CMAKE_DL_LIBS})

@@ -1,6 +1,8 @@
 /// `Float`, `Int` and `Mask`: one value in each lane of the target. A plain number is the same in every lane.
 #pragma once
 
+#include "lanes/bits.hpp"
+
 #if defined(VOXLUME_ONE_LANE)
 #include "lanes/one_lane.hpp"
 #else
@@ -20,15 +22,6 @@ VOXLUME_KERNEL Mask first_lanes(int n) { return lane_index() < n; }
 VOXLUME_KERNEL Mask no_lanes() { return Int(0) == 1; }
 VOXLUME_KERNEL Mask all_lanes() { return Int(0) == 0; }
 
-/// Of bits that are not all zero.
-VOXLUME_KERNEL int lowest_bit(unsigned bits) {
-#if defined(__CUDACC__)
-  return __ffs(bits) - 1;
-#else
-  return __builtin_ctz(bits);
-#endif
-}
-
 /// How many packets of lanes hold `n` items.
 constexpr int packets_for(int n) { return (n + lane_count - 1) / lane_count; }
 
@@ -38,12 +31,16 @@ VOXLUME_KERNEL Float compress(Float a, Mask m) { return float_from_bits(compress
 /// For any struct of `Float` and `Int`.
 template <class Packet>
 requires(sizeof(Packet) > 3 * sizeof(Float)) VOXLUME_KERNEL Packet select(Mask m, const Packet& a, Packet b) {
+#if defined(VOXLUME_ONE_LANE)
+  return any(m) ? a : b;
+#else
   VOXLUME_UNROLL
   for (std::size_t i = 0; i < sizeof(Packet) / sizeof(Float); ++i) {
     Float& word = reinterpret_cast<Float*>(&b)[i];
     word = select(m, reinterpret_cast<const Float*>(&a)[i], word);
   }
   return b;
+#endif
 }
 
 /// One lane of a value in memory.

@@ -7,8 +7,6 @@ namespace voxlume::VOXLUME_TARGET {
 
 inline constexpr float pi = 3.14159265358979f;  // NOLINT(modernize-use-std-numbers)
 inline constexpr float inv_pi = 1 / pi;
-/// Farther than any scene reaches, and safe to multiply by a few.
-inline constexpr float far_away = 1e30f;
 
 VOXLUME_KERNEL Float square(Float a) { return a * a; }
 /// NaN becomes `low`.

@@ -58,21 +58,27 @@ VOXLUME_KERNEL Mask operator<(Float a, Float b) { return {a.v < b.v}; }
 VOXLUME_KERNEL Mask operator<=(Float a, Float b) { return {a.v <= b.v}; }
 VOXLUME_KERNEL Mask operator==(Float a, Float b) { return {a.v == b.v}; }
 VOXLUME_KERNEL Float select(Mask m, Float a, Float b) { return m.v ? a : b; }
-/// `min` and `max` return `b` if either is NaN.
-VOXLUME_KERNEL Float min(Float a, Float b) { return a.v < b.v ? a : b; }
-VOXLUME_KERNEL Float max(Float a, Float b) { return a.v > b.v ? a : b; }
 VOXLUME_KERNEL Float abs(Float a) { return VOXLUME_BUILTIN(fabsf)(a.v); }
 VOXLUME_KERNEL Float sqrt(Float a) { return VOXLUME_BUILTIN(sqrtf)(a.v); }
 VOXLUME_KERNEL Float floor(Float a) { return VOXLUME_BUILTIN(floorf)(a.v); }
 
-// The compiler may fuse a product into a sum or not, as it likes at each place. These two round the same way
-// wherever they stand, which watertight edges depend on.
+// `min` and `max` return `b` if `a` is NaN. The compiler may fuse a product into a sum or not, as it likes at
+// each place; `rounded_product` and `mul_add` round the same way wherever they stand, which watertight edges
+// depend on. `floor_to_int` gives any value at all if the result does not fit.
 #if defined(__CUDACC__)
+VOXLUME_KERNEL Float min(Float a, Float b) { return fminf(a.v, b.v); }
+VOXLUME_KERNEL Float max(Float a, Float b) { return fmaxf(a.v, b.v); }
 VOXLUME_KERNEL Float rounded_product(Float a, Float b) { return __fmul_rn(a.v, b.v); }
 VOXLUME_KERNEL Float mul_add(Float a, Float b, Float c) { return __fmaf_rn(a.v, b.v, c.v); }
+VOXLUME_KERNEL Int floor_to_int(Float a) { return __float2int_rd(a.v); }
 #else
+VOXLUME_KERNEL Float min(Float a, Float b) { return a.v < b.v ? a : b; }
+VOXLUME_KERNEL Float max(Float a, Float b) { return a.v > b.v ? a : b; }
 VOXLUME_KERNEL Float rounded_product(Float a, Float b) { return a * b; }
 VOXLUME_KERNEL Float mul_add(Float a, Float b, Float c) { return a * b + c; }
+VOXLUME_KERNEL Int floor_to_int(Float a) {
+  return abs(a).v < 0x1p31f ? static_cast<std::int32_t>(floor(a).v) : INT32_MIN;
+}
 #endif
 
 VOXLUME_KERNEL Int operator+(Int a, Int b) { return as_unsigned(a) + as_unsigned(b); }
@@ -113,10 +119,6 @@ VOXLUME_KERNEL Float float_from_bits(Int a) {
   return value;
 }
 VOXLUME_KERNEL Float to_float(Int a) { return static_cast<float>(a.v); }
-/// Any value at all if the result does not fit.
-VOXLUME_KERNEL Int floor_to_int(Float a) {
-  return abs(a).v < 0x1p31f ? static_cast<std::int32_t>(floor(a).v) : INT32_MIN;
-}
 
 VOXLUME_KERNEL Int lane_index() { return 0; }
 VOXLUME_KERNEL float first(Float a) { return a.v; }
@@ -139,7 +141,15 @@ VOXLUME_KERNEL Int gather(const std::int32_t* p, Int index) { return p[index.v];
 
 /// Each lane reads one row of a table of four columns. The table may hold any 32-bit values.
 VOXLUME_KERNEL void gather_rows(const float* p, Int row, Float* columns) {
+#if defined(__CUDACC__)
+  const float4 values = __ldg(reinterpret_cast<const float4*>(p) + as_unsigned(row));
+  columns[0] = values.x;
+  columns[1] = values.y;
+  columns[2] = values.z;
+  columns[3] = values.w;
+#else
   memcpy(static_cast<void*>(columns), p + std::size_t{as_unsigned(row)} * 4, 4 * sizeof(float));
+#endif
 }
 
 /// Each lane in turn adds to the first three columns of a row, so lanes may name the same one.

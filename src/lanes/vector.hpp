@@ -51,6 +51,7 @@ VOXLUME_KERNEL Vec3 reflect(Vec3 w, Vec3 normal) { return normal * (2.0f * dot(w
 
 VOXLUME_KERNEL Cell operator+(Cell a, Cell b) { return {a.x + b.x, a.y + b.y, a.z + b.z}; }
 VOXLUME_KERNEL Cell operator-(Cell a, Cell b) { return {a.x - b.x, a.y - b.y, a.z - b.z}; }
+VOXLUME_KERNEL Cell operator&(Cell a, Cell b) { return {a.x & b.x, a.y & b.y, a.z & b.z}; }
 VOXLUME_KERNEL Cell operator^(Cell a, Cell b) { return {a.x ^ b.x, a.y ^ b.y, a.z ^ b.z}; }
 VOXLUME_KERNEL Cell operator+(Cell a, Int b) { return {a.x + b, a.y + b, a.z + b}; }
 VOXLUME_KERNEL Cell operator&(Cell a, Int b) { return {a.x & b, a.y & b, a.z & b}; }

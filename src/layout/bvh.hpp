@@ -5,6 +5,9 @@
 
 namespace voxlume::layout {
 
+/// Nodes of 4, 8 or 16 children as below, or those of `compressed_bvh.hpp`.
+enum class BvhFormat { compressed, wide4 = 4, wide8 = 8, wide16 = 16 };
+
 /// A link is `place << 3 | kind`. The place is an offset in units of 64 bytes, or an instance's index.
 /// Traversal sorts links without branching: 0 in the low two bits is a node and 1 a leaf of triangles.
 enum LinkKind : std::int32_t {

@@ -33,18 +33,19 @@ struct alignas(16) GridInstance {
 struct GridNode {
   Box bounds;
   std::int32_t instance;  ///< -1 in an inner node.
-  std::int32_t second_child;
+  std::int32_t after;     ///< The node that follows its last descendant.
 };
 
 inline constexpr std::int32_t voxel_color_flag = 1 << 24;
 
 struct Voxels {
-  const GridNode* nodes;  ///< Null if there are no voxels.
+  const GridNode* nodes;
   const GridInstance* instances;
   const Page* pages;
   const Brick* bricks;
   const std::int32_t* chunk_starts;  ///< For each page, where its chunk is in `words`.
   const std::int32_t* words;         ///< What each cell holds, packed as `VoxelChunk` describes.
+  std::int32_t node_count;
 };
 
 }  // namespace voxlume::layout

@@ -50,7 +50,8 @@ Table<Environment> environment_table() {
 
 Table<Sun> sun_table() {
   return {
-      row(&Sun::azimuth_degrees, "azimuth", azimuth, "degrees", "From +Z toward +X; auto is to the left of a framing camera"),
+      row(&Sun::azimuth_degrees, "azimuth", azimuth, "degrees",
+          "From +Z toward +X; auto is to the left of a framing camera"),
       row(&Sun::elevation_degrees, "elevation", elevation, "degrees", "Above the horizon"),
       row(&Sun::diameter_degrees, "diameter", {0.05, 90}, "degrees", "A wider sun casts softer shadows"),
       row(&Sun::irradiance, "irradiance", light, "irradiance",
@@ -95,7 +96,8 @@ const Table<Camera>& table() {
       row(&Camera::fov_degrees, "fov", {0, 180, true}, "degrees", "Vertical field of view"),
       row(&Camera::projection, "projection", {"perspective", "orthographic"},
           "An orthographic view is as tall as the perspective view at the target"),
-      row(&Camera::azimuth_degrees, "azimuth", azimuth, "degrees", "Of a framing camera: from +Z toward +X; auto shows the most"),
+      row(&Camera::azimuth_degrees, "azimuth", azimuth, "degrees",
+          "Of a framing camera: from +Z toward +X; auto shows the most"),
       row(&Camera::elevation_degrees, "elevation", elevation, "degrees",
           "Of a framing camera: above the horizon; auto suits the shape"),
   };

@@ -27,12 +27,14 @@ void visit_outline(const Scene& scene, const DeviceScene& built, const Visit& vi
   for (const Object& object : objects) {
     const Transform transform = built.to_render() * object.transform;
     if (const auto* sphere = std::get_if<Sphere>(&object.shape)) {
-      visit(transform.origin, sphere->radius * std::max({length(transform.x), length(transform.y), length(transform.z)}));
+      visit(transform.origin,
+            sphere->radius * std::max({length(transform.x), length(transform.y), length(transform.z)}));
     } else if (const auto* id = std::get_if<Id<Mesh>>(&object.shape)) {
       const Mesh& mesh = scene.get(*id);
       const std::size_t stride = mesh.triangles.size() / (many ? 64 : 8192) + 1;
       for (std::size_t i = 0; i < mesh.triangles.size(); i += stride) {
-        for (const std::uint32_t corner : mesh.triangles[i]) visit(transform.point(Double3(mesh.positions[corner])), 0.0);
+        for (const std::uint32_t corner : mesh.triangles[i])
+          visit(transform.point(Double3(mesh.positions[corner])), 0.0);
       }
     } else {
       const auto& chunks = scene.get(std::get<Id<VoxelGrid>>(object.shape)).chunks();
@@ -45,7 +47,8 @@ void visit_outline(const Scene& scene, const DeviceScene& built, const Visit& vi
         for (int brick = 0; brick < VoxelChunk::brick_count; ++brick) {
           if (std::ranges::max(chunk->palette(brick)) == 0) continue;
           const Double3 corner(VoxelChunk::cell_at(brick, 0));
-          visit_box(placed, {max(corner, chunk->bounds().lower), min(corner + Double3{4, 4, 4}, chunk->bounds().upper)});
+          visit_box(placed, {max(corner, chunk->bounds().lower),
+                             min(corner + Double3{4, 4, 4}, chunk->bounds().upper)});
         }
       }
     }
@@ -54,7 +57,8 @@ void visit_outline(const Scene& scene, const DeviceScene& built, const Visit& vi
 
 /// Pushes the four sides of the view in until each touches the scene.
 Camera fit(const Scene& scene, const DeviceScene& built, Camera camera, const Film& film) {
-  const CameraAxes axes(-direction_at(camera.azimuth_degrees.value_or(0), camera.elevation_degrees.value_or(0)), camera.up);
+  const CameraAxes axes(
+      -direction_at(camera.azimuth_degrees.value_or(0), camera.elevation_degrees.value_or(0)), camera.up);
   const double tangent = std::tan(radians(camera.fov_degrees) / 2) * fill;
   const std::array tangents{tangent * film.width / film.height, tangent};
   const std::array across{axes.right, axes.up};
@@ -63,11 +67,13 @@ Camera fit(const Scene& scene, const DeviceScene& built, Camera camera, const Fi
   // Right, left, top and bottom: each side's outward normal, and how far the scene reaches along it.
   std::array<Double3, 4> normals;
   std::array<double, 4> reach{-Bounds::far, -Bounds::far, -Bounds::far, -Bounds::far};
-  for (int i = 0; i < 4; ++i) normals[i] = across[i / 2] * (i % 2 == 0 ? 1 : -1) - axes.forward * (converges ? tangents[i / 2] : 0);
+  for (int i = 0; i < 4; ++i)
+    normals[i] = across[i / 2] * (i % 2 == 0 ? 1 : -1) - axes.forward * (converges ? tangents[i / 2] : 0);
   Double3 target = camera.target.value_or(Double3{});
   visit_outline(scene, built, [&](Double3 center, double radius) {
     for (int i = 0; i < 4; ++i) {
-      reach[i] = std::max(reach[i], dot(center - target, normals[i]) + (radius > 0 ? radius * length(normals[i]) : 0));
+      reach[i] = std::max(reach[i],
+                          dot(center - target, normals[i]) + (radius > 0 ? radius * length(normals[i]) : 0));
     }
   });
 
@@ -80,7 +86,8 @@ Camera fit(const Scene& scene, const DeviceScene& built, Camera camera, const Fi
   }
   if (!converges && distance < 2 * size) {
     // The same view from farther off, where nothing is behind the film.
-    camera.fov_degrees = static_cast<float>(2 * std::atan(tangent / fill * distance / (2 * size)) / radians(1));
+    camera.fov_degrees =
+        static_cast<float>(2 * std::atan(tangent / fill * distance / (2 * size)) / radians(1));
     distance = 2 * size;
   }
   camera.target = target;
@@ -88,7 +95,7 @@ Camera fit(const Scene& scene, const DeviceScene& built, Camera camera, const Fi
   return camera;
 }
 
-Camera frame_scene(const Scene& scene, const DeviceScene& built, Camera camera, const Film& film, const cpu::Kernels& kernels) {
+Camera frame_scene(const Scene& scene, const DeviceScene& built, Camera camera, const Film& film) {
   const Double3 size = built.bounds().size();
   if (!(max_component(size) > 0)) {
     camera.target = camera.target.value_or(Double3{});
@@ -103,11 +110,10 @@ Camera frame_scene(const Scene& scene, const DeviceScene& built, Camera camera, 
     camera.azimuth_degrees = front_azimuth + 90 * static_cast<float>(i);
     sides[i] = fit(scene, built, camera, film);
   }
-  return sides[best_side(sides, film, built, kernels)];
+  return sides[best_side(sides, film, built)];
 }
 
-bool sees_scene(const Camera& camera, const Film& film, const DeviceScene& built,
-                const cpu::Kernels& kernels) {
+bool sees_scene(const Camera& camera, const Film& film, const DeviceScene& built) {
   constexpr int side = 32;
   const layout::Camera view = to_layout(camera, film);
   RayQuery rays;
@@ -120,7 +126,7 @@ bool sees_scene(const Camera& camera, const Film& film, const DeviceScene& built
     };
     rays.add(at(view.origin), at(view.direction));
   }
-  rays.find_any(kernels, built.view(), true);
+  rays.run(built, layout::Query::any, true);
   for (std::size_t i = 0; i < rays.size(); ++i) {
     if (rays.hit(i)) return true;
   }
@@ -129,8 +135,7 @@ bool sees_scene(const Camera& camera, const Film& film, const DeviceScene& built
 
 }  // namespace
 
-Camera choose_camera(const Scene& scene, const Settings& settings, const DeviceScene& built,
-                     const cpu::Kernels& kernels) {
+Camera choose_camera(const Scene& scene, const Settings& settings, const DeviceScene& built) {
   const Camera& asked = settings.camera;
   const Camera usual;
   Camera camera = moved(asked, built.to_render());
@@ -145,14 +150,14 @@ Camera choose_camera(const Scene& scene, const Settings& settings, const DeviceS
     if (asked.fov_degrees != usual.fov_degrees) stored.fov_degrees = asked.fov_degrees;
     if (asked.projection != usual.projection) stored.projection = asked.projection;
     if (asked.up != usual.up) stored.up = camera.up;
-    if (!stored.eye) return frame_scene(scene, built, stored, settings.film, kernels);
-stored.target = stored.target.value_or(Double3{});
+    if (!stored.eye) return frame_scene(scene, built, stored, settings.film);
+    stored.target = stored.target.value_or(Double3{});
     if (stored.eye != stored.target && !is_buried(scene, built, *stored.eye) &&
-        sees_scene(stored, settings.film, built, kernels))
+        sees_scene(stored, settings.film, built))
       return stored;
   }
   if (asked.up == usual.up) camera.up = usual.up;
-  return frame_scene(scene, built, camera, settings.film, kernels);
+  return frame_scene(scene, built, camera, settings.film);
 }
 
 bool is_buried(const Scene& scene, const DeviceScene& built, Double3 point) {

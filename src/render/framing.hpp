@@ -1,14 +1,12 @@
 /// Supplies the camera that a scene lacks.
 #pragma once
 
-#include "device/cpu/kernels.hpp"
 #include "render/upload/device_scene.hpp"
 
 namespace voxlume::render {
 
 /// The camera that the settings come to, in render space, with an eye and a target.
-Camera choose_camera(const Scene& scene, const Settings& settings, const DeviceScene& built,
-                     const cpu::Kernels& kernels);
+Camera choose_camera(const Scene& scene, const Settings& settings, const DeviceScene& built);
 
 /// Whether a point in render space is in an opaque voxel.
 bool is_buried(const Scene& scene, const DeviceScene& built, Double3 point);

@@ -1,9 +1,9 @@
 #include "render/path_mode.hpp"
 
+#include <algorithm>
 #include <atomic>
 #include <mutex>
 
-#include "base/parallel.hpp"
 #include "base/stopwatch.hpp"
 
 namespace voxlume::render {
@@ -29,12 +29,9 @@ struct TileState {
 
 class PathMode {
  public:
-  PathMode(const cpu::Kernels& kernels, const layout::Scene& scene, const layout::Frame& view,
+  PathMode(device::Device& device, const layout::Scene& scene, const layout::Frame& view,
            const Settings& settings, const ProgressCallback& progress, Frame& frame)
-      : kernels_(kernels),
-        scene_(scene),
-        view_(view),
-        sampling_(settings.sampling),
+      : sampling_(settings.sampling),
         gain_(std::exp2(settings.film.exposure_ev)),
         progress_(progress),
         image_(frame.image) {
@@ -46,7 +43,13 @@ class PathMode {
       }
     }
     for (std::vector<TileState*> pass = plan(); !pass.empty() && !stopped_; pass = plan()) {
-      parallel_for(pass.size(), 1, [&](std::size_t i) { sample(*pass[i]); });
+      std::vector<layout::Tile> tiles(pass.size());
+      std::ranges::transform(pass, tiles.begin(), &TileState::tile);
+      device.render(scene, view,
+                    {tiles, [&](std::size_t i) { return !stopped_ || tiles[i].first_sample == 0; },
+                     [&](std::size_t i, const layout::TileSums& sums, std::uint64_t rays) {
+                       take(*pass[i], sums, rays);
+                     }});
     }
     frame.rays = rays_;
     frame.samples_per_pixel = static_cast<double>(samples_) / pixel_count();
@@ -98,11 +101,8 @@ class PathMode {
     return noise;
   }
 
-  void sample(TileState& state) {
+  void take(TileState& state, const layout::TileSums& sums, std::uint64_t rays) {
     layout::Tile& tile = state.tile;
-    if (stopped_ && tile.first_sample > 0) return;
-    layout::TileSums sums;  // NOLINT(*-member-init)
-    const std::uint64_t rays = kernels_.render_tile(scene_, view_, tile, sums);
     state.rays_per_sample = static_cast<double>(rays) / tile.sample_count;
     merge(state, sums);
     tile.first_sample += tile.sample_count;
@@ -151,9 +151,6 @@ class PathMode {
     if (!progress_({shown_, seconds})) stopped_ = true;
   }
 
-  const cpu::Kernels& kernels_;
-  const layout::Scene& scene_;
-  const layout::Frame& view_;
   const Sampling& sampling_;
   float gain_;
   const ProgressCallback& progress_;
@@ -169,9 +166,9 @@ class PathMode {
 
 }  // namespace
 
-void trace_paths(const cpu::Kernels& kernels, const layout::Scene& scene, const layout::Frame& view,
+void trace_paths(device::Device& device, const layout::Scene& scene, const layout::Frame& view,
                  const Settings& settings, const ProgressCallback& progress, Frame& frame) {
-  const PathMode mode(kernels, scene, view, settings, progress, frame);
+  const PathMode mode(device, scene, view, settings, progress, frame);
 }
 
 }  // namespace voxlume::render

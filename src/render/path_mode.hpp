@@ -3,13 +3,13 @@
 
 #include <voxlume/renderer.hpp>
 
-#include "device/cpu/kernels.hpp"
+#include "device/device.hpp"
 
 namespace voxlume::render {
 
 /// Fills in the frame's image, rays and samples. Unless it is stopped or has a time limit, the bytes of the
 /// image do not depend on the threads.
-void trace_paths(const cpu::Kernels& kernels, const layout::Scene& scene, const layout::Frame& view,
+void trace_paths(device::Device& device, const layout::Scene& scene, const layout::Frame& view,
                  const Settings& settings, const ProgressCallback& progress, Frame& frame);
 
 }  // namespace voxlume::render

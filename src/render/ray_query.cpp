@@ -11,13 +11,19 @@ void RayQuery::add(Float3 origin, Float3 direction, float t_max) {
   ++size_;
 }
 
-void RayQuery::run(decltype(cpu::Kernels::closest) query, const layout::Scene& scene, bool coherent) {
+double RayQuery::run(const DeviceScene& scene, layout::Query query, bool coherent) {
   t.resize(columns_[0].size());
   source.resize(t.size());
   primitive.resize(t.size());
   const auto column = [&](int i) { return columns_[i].data(); };
-  query(scene, {{column(0), column(1), column(2)}, {column(3), column(4), column(5)}, column(6), size_},
-        {t.data(), source.data(), primitive.data()}, coherent);
+  return scene.device().trace(scene.view(),
+                              {{column(0), column(1), column(2)},
+                               {column(3), column(4), column(5)},
+                               column(6),
+                               size_,
+                               query,
+                               coherent},
+                              {t.data(), source.data(), primitive.data()});
 }
 
 }  // namespace voxlume::render

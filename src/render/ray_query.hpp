@@ -5,7 +5,7 @@
 
 #include <voxlume/math.hpp>
 
-#include "device/cpu/kernels.hpp"
+#include "render/upload/device_scene.hpp"
 
 namespace voxlume::render {
 
@@ -14,13 +14,8 @@ class RayQuery {
  public:
   void add(Float3 origin, Float3 direction, float t_max = std::numeric_limits<float>::infinity());
 
-  void find_closest(const cpu::Kernels& kernels, const layout::Scene& scene, bool coherent) {
-    run(kernels.closest, scene, coherent);
-  }
-  /// Answers only `hit`.
-  void find_any(const cpu::Kernels& kernels, const layout::Scene& scene, bool coherent) {
-    run(kernels.any, scene, coherent);
-  }
+  /// Returns the seconds that traversal took. A query for any hit answers only `hit`.
+  double run(const DeviceScene& scene, layout::Query query, bool coherent);
 
   [[nodiscard]] std::size_t size() const { return size_; }
   [[nodiscard]] Float3 origin(std::size_t i) const {
@@ -36,8 +31,6 @@ class RayQuery {
   std::vector<std::int32_t> source, primitive;
 
  private:
-  void run(decltype(cpu::Kernels::closest) query, const layout::Scene& scene, bool coherent);
-
   std::array<std::vector<float>, 7> columns_;
   std::size_t size_ = 0;
 };

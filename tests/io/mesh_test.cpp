@@ -180,6 +180,7 @@ TEST(Stl, TextFromCadPrograms) {
 
 TEST(Stl, RefusesMalformedFiles) {
   expect_refused("a.stl", binary_stl("", 2'000'000'000), "cut short");
+  expect_refused("a.stl", "<!DOCTYPE html>" + std::string(200, ' '), "not an STL file");
   expect_refused("a.stl", "solid\nfacet normal 0 0 1\nouter loop\nvertex 0 0 zero\n",
                  "line 4: expected a number");
   expect_refused("a.stl", "solid\nfacet normal 0 0 1\nouter loop\nvertex 0 0 0\nendloop\nendfacet\nendsolid",

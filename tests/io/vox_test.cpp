@@ -24,7 +24,7 @@ std::string vox(const std::string& body, int version = 150) {
 std::string dictionary(const Properties& properties) {
   std::string bytes = little(size_of(properties));
   for (const auto& [key, value] : properties)
-    bytes += little(size_of(key)) + key + little(size_of(value)) + value;
+    bytes.append(little(size_of(key))).append(key).append(little(size_of(value))).append(value);
   return bytes;
 }
 
@@ -205,8 +205,8 @@ TEST(Vox, TheFarCornerIsThere) {
 }
 
 TEST(Vox, MoreVoxelsThanOneBatch) {
-  std::vector<std::array<int, 4>> cube;
-  for (int i = 0; i < 32 * 32 * 32; ++i) cube.push_back({i % 32, i / 32 % 32, i / 1024, 1});
+  std::vector<std::array<int, 4>> cube(32 * 32 * 32);
+  for (int i = 0; i < 32 * 32 * 32; ++i) cube[i] = {i % 32, i / 32 % 32, i / 1024, 1};
   std::string body = model({32, 32, 32}, cube) + shape(1, 0);
   std::vector<int> children;
   for (int i = 0; i < 33; ++i) {

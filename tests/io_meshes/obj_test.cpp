@@ -51,6 +51,7 @@ TEST(Polygon, HugeDiscsAndStarsKeepTheirAreas) {
   for (const auto& [count, inner] : {std::pair{200'000, 1.0}, {2'000, 0.5}}) {
     const double step = radians(360) / count;
     std::vector<Float3> outline;
+    outline.reserve(count);
     for (int i = 0; i < count; ++i) {
       outline.push_back(
           Float3(Double3{std::cos(i * step), std::sin(i * step), 0} * (i % 2 == 0 ? 1 : inner)));

@@ -91,7 +91,7 @@ class Lanes : public OnEachTarget {
 #endif
       &scalar::operations
     };
-    return *all[GetParam()];
+    return *all[GetParam() - 1];
   }
 
   static Columns apply(std::string_view name, const Columns& in, Columns out = {}) {

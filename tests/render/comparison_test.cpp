@@ -65,7 +65,7 @@ Studio yard(const Transform& whole) {
 class Pictures : public OnEachTarget {
  protected:
   static Estimate estimate(Studio studio, int spp, bool flipped = false) {
-    studio.options.isa = target().name;
+    studio.options = target_options();
     return studio.estimate(spp, flipped);
   }
 };
@@ -112,7 +112,7 @@ TEST_P(Pictures, OfAMirroredSceneAreMirrored) {
 
 TEST_P(Pictures, HaveTheSameBytesOnAnyNumberOfThreads) {
   Studio studio = yard({});
-  studio.options.isa = target().name;
+  studio.options = target_options();
   studio.settings.film = {.width = 41, .height = 19, .filter = Filter::gaussian, .exposure_ev = -3};
   studio.settings.sampling.denoise = Denoise::automatic;
   for (const std::optional<int> spp : {std::optional(21), std::optional<int>()}) {

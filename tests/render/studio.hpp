@@ -98,7 +98,7 @@ struct Studio {
 
 class StudioOnEachTarget : public OnEachTarget, protected Studio {
  protected:
-  StudioOnEachTarget() { options.isa = target().name; }
+  StudioOnEachTarget() { options = target_options(); }
 };
 
 }  // namespace voxlume::testing

@@ -13,6 +13,10 @@ class OnEachTarget : public ::testing::TestWithParam<std::size_t> {
     if (!target().passed_over.empty()) GTEST_SKIP() << target().name << ": " << target().passed_over;
   }
   static TargetInfo target() { return targets()[GetParam()]; }
+  static DeviceOptions target_options() {
+    return target().device == "cuda" ? DeviceOptions{.device = DeviceKind::cuda}
+                                     : DeviceOptions{.isa = target().name};
+  }
 };
 
 }  // namespace voxlume::testing

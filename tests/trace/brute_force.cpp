@@ -186,7 +186,7 @@ class BruteForce {
   std::vector<PlacedGrid> grids_;
 };
 
-Answer read_answer(const layout::Scene& scene, const render::RayQuery& query, std::size_t i) {
+Answer read_answer(const render::GeometryTables& scene, const render::RayQuery& query, std::size_t i) {
   using render::from_layout;
   if (!query.hit(i)) return {};
   const int source = query.source[i], primitive = query.primitive[i];
@@ -247,9 +247,9 @@ std::string text(const Answer& a) {
 
 }  // namespace
 
-Verdict judge(const cpu::Kernels& kernels, const Scene& scene, std::span<const Edits> grids,
+Verdict judge(device::Device& on, const Scene& scene, std::span<const Edits> grids,
               std::span<const Ray> rays) {
-  const render::DeviceScene device(scene, UpAxis::y, kernels.bvh_arity);
+  const render::DeviceScene device(scene, UpAxis::y, on);
   const BruteForce oracle(scene, grids, device);
   const double reach = device.bounds().empty() ? 0 : length(device.bounds().size());
   Verdict verdict;
@@ -266,11 +266,10 @@ Verdict judge(const cpu::Kernels& kernels, const Scene& scene, std::span<const E
   int faults = 0;
   for (const bool closest : {true, false}) {
     for (const bool coherent : {true, false}) {
-      closest ? query.find_closest(kernels, device.view(), coherent)
-              : query.find_any(kernels, device.view(), coherent);
+      query.run(device, closest ? layout::Query::closest : layout::Query::any, coherent);
       for (std::size_t i = 0; i < rays.size(); ++i) {
         verdict.leaks += query.hit(i) ? 0 : 1;
-        const Answer answer = closest ? read_answer(device.view(), query, i) : Answer{};
+        const Answer answer = closest ? read_answer(device.geometry(), query, i) : Answer{};
         if (closest ? truths[i].allows_closest(answer) : truths[i].allows_any(query.hit(i))) continue;
         if (++faults > 4) continue;
         verdict.faults += fmt::format(

@@ -7,7 +7,7 @@
 
 #include <voxlume/scene.hpp>
 
-#include "device/cpu/kernels.hpp"
+#include "device/device.hpp"
 
 namespace voxlume::testing {
 
@@ -28,7 +28,7 @@ struct Verdict {
 
 /// Asks for the closest hit and for any hit, as coherent rays and as scattered ones. Floats cannot tell a ray
 /// from its near neighbours, so an answer is right if it lies between theirs. `grids` goes with the scene's.
-Verdict judge(const cpu::Kernels& kernels, const Scene& scene, std::span<const Edits> grids,
+Verdict judge(device::Device& on, const Scene& scene, std::span<const Edits> grids,
               std::span<const Ray> rays);
 
 /// Hills of stone under soil under grass, with ore scattered in the stone.

@@ -1,7 +1,7 @@
 #include <random>
 
 #include "brute_force.hpp"
-#include "device/cpu/targets.hpp"
+#include "device/targets.hpp"
 #include "render/ray_query.hpp"
 #include "render/upload/device_scene.hpp"
 #include "support/targets.hpp"
@@ -16,7 +16,10 @@ constexpr Voxel red = Voxel::color(255, 0, 0), blue = Voxel::color(0, 0, 255);
 
 class Trace : public OnEachTarget {
  protected:
-  static const cpu::Kernels& kernels() { return cpu::targets()[GetParam()].kernels; }
+  device::Device& target_device() {
+    if (!device_) device_ = device::all_targets()[GetParam()].open();
+    return *device_;
+  }
 
   double between(double low, double high) { return low + (high - low) * 0x1p-32 * random_(); }
   int below(int n) { return static_cast<int>(random_() % n); }
@@ -149,7 +152,7 @@ class Trace : public OnEachTarget {
   }
 
   Verdict expect_agreement() {
-    Verdict verdict = judge(kernels(), scene, grids, rays);
+    Verdict verdict = judge(target_device(), scene, grids, rays);
     EXPECT_TRUE(verdict.faults.empty()) << verdict.faults;
     EXPECT_GT(verdict.hits, rays.size() / 100) << "too few rays hit anything to prove much";
     rays.clear();
@@ -167,6 +170,7 @@ class Trace : public OnEachTarget {
   std::vector<Ray> rays;
 
  private:
+  std::unique_ptr<device::Device> device_;
   std::mt19937 random_{1};
 };
 VOXLUME_TEST_ON_EACH_TARGET(Trace);
@@ -175,7 +179,7 @@ TEST_P(Trace, NothingIsHitInAnEmptyScene) {
   scene.add(Object{scene.add(Mesh{})});
   scene.add(Object{grid({})});
   rays = {{{}, {0, 0, 1}}, {{1, 2, 3}, {-1, -2, -3}}};
-  EXPECT_EQ(judge(kernels(), scene, grids, rays).leaks, 8);
+  EXPECT_EQ(judge(target_device(), scene, grids, rays).leaks, 8);
 }
 
 TEST_P(Trace, TriangleSoupsOfEverySize) {
@@ -193,7 +197,7 @@ TEST_P(Trace, AnyNumberOfRays) {
   for (const int count : {0, 1, 15, 16, 17, 33, 1023, 1024, 1025}) {
     rays.clear();
     add_scattered_rays(count);
-    EXPECT_EQ(judge(kernels(), scene, grids, rays).faults, "") << count;
+    EXPECT_EQ(judge(target_device(), scene, grids, rays).faults, "") << count;
   }
 }
 
@@ -215,7 +219,7 @@ TEST_P(Trace, ManyCopiesOfOneTriangle) {
 TEST_P(Trace, Instances) {
   const Id<Mesh> meshes[] = {soup(700), soup(500)};
   for (int i = 0; i < 24; ++i) scene.add(Object{meshes[i % 2], {}, stretched_within(3)});
-  ASSERT_EQ(render::DeviceScene(scene, UpAxis::y, kernels().bvh_arity).geometry().instances.size(), 25);
+  ASSERT_EQ(render::DeviceScene(scene, UpAxis::y, target_device()).geometry().instances.size(), 25);
   expect_agreement_all_round();
 }
 
@@ -248,16 +252,16 @@ TEST_P(Trace, CutOuts) {
 
 TEST_P(Trace, PartialCoverageStopsItsShareOfRaysInEveryKindOfQuery) {
   scene.add(Object{closed_mesh(4, true), scene.add(Material{.opacity = 0.3f})});
-  const render::DeviceScene device(scene, UpAxis::y, kernels().bvh_arity);
+  const render::DeviceScene device(scene, UpAxis::y, target_device());
   render::RayQuery query;
   constexpr int count = 20000;
   for (int i = 0; i < count; ++i) query.add({}, Float3(direction()));
-  query.find_closest(kernels(), device.view(), true);
+  query.run(device, layout::Query::closest, true);
   const std::vector<std::int32_t> sources = query.source;
   EXPECT_NEAR(std::count(sources.begin(), sources.begin() + count, 0), 0.3 * count,
               4 * std::sqrt(0.3 * 0.7 * count));
   for (const bool coherent : {true, false}) {
-    query.find_any(kernels(), device.view(), coherent);
+    query.run(device, layout::Query::any, coherent);
     EXPECT_TRUE(std::equal(sources.begin(), sources.begin() + count, query.source.begin()));
   }
 }
@@ -426,7 +430,8 @@ TEST(Terrain, OfAQuarterBillionCellsTakesUnder100Megabytes) {
   scene.add(Object{id});
   ASSERT_GT(scene.get(id).count(), 120'000'000);
   const std::size_t grid = scene.get(id).memory_bytes();
-  const std::size_t tables = render::DeviceScene(scene, UpAxis::y, 4).voxels().bytes();
+  const std::size_t tables =
+      render::DeviceScene(scene, UpAxis::y, *device::cpu_targets().back().open()).voxels().bytes();
   EXPECT_LT(grid + tables, 100'000'000) << grid << " in the grid and " << tables << " in the tables";
 }
 

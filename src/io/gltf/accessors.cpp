@@ -58,7 +58,7 @@ std::vector<T> read_rows(Document& document, const Value& source, const Value& t
     for (std::size_t row = 0; row < count; ++row) {
       for (std::size_t column = 0; column < width; ++column) {
         std::memcpy(&component, &bytes[offset + row * stride + column * sizeof component], sizeof component);
-        values[row * width + column] = static_cast<T>(component);
+        values[row * width + column] = static_cast<T>(+component);
       }
     }
     return values;

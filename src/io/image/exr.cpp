@@ -80,7 +80,7 @@ Imf::FrameBuffer frame_buffer(const Image& image, const Imath::Box2i& window,
 void read_luminance_chroma(std::string_view bytes, Image& image) {
   Stream stream(bytes);
   Imf::RgbaInputFile file(stream);
-  const Imath::Box2i window = file.dataWindow();
+  const Imath::Box2i& window = file.dataWindow();
   std::vector<Imf::Rgba> halves(image.pixels.size());
   file.setFrameBuffer(Imf::ComputeBasePointer(halves.data(), window), 1, image.width);
   file.readPixels(window.min.y, window.max.y);

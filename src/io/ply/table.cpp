@@ -84,6 +84,7 @@ double read_value(ByteReader& reader, Type type) {
 template <class Reader>
 void read_rows(Reader& reader, Element& element, const std::function<bool(std::string_view)>& wanted) {
   std::vector<bool> kept;
+  kept.reserve(element.properties.size());
   for (const Property& property : element.properties) kept.push_back(wanted(property.name));
   for (std::uint64_t row = 0; row < element.count && !kept.empty(); ++row) {
     for (std::size_t i = 0; i < kept.size(); ++i) {

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "kernel/light/light.hpp"
-#include "kernel/tables.hpp"
+#include "kernel/trace/ray.hpp"
 #include "kernel/warp.hpp"
 #include "layout/frame.hpp"
 

@@ -5,6 +5,17 @@
 
 namespace voxlume::VOXLUME_TARGET {
 
+struct PixelPlace {
+  Int x, y;
+};
+
+/// Pixel `i` of a tile, in an order that keeps any run of them close together.
+VOXLUME_KERNEL PixelPlace z_curve(Int i) {
+  const auto even_bits = [](Int n)
+                             VOXLUME_LAMBDA { return (n & 1) | (n >> 1 & 2) | (n >> 2 & 4) | (n >> 3 & 8); };
+  return {even_bits(i), even_bits(i >> 1)};
+}
+
 /// An offset from a pixel's centre, distributed as the filter, so that every sample weighs the same.
 VOXLUME_KERNEL Vec2 sample_filter(layout::Filter filter, Vec2 u) {
   if (filter == layout::Filter::box) return {u.x - 0.5f, u.y - 0.5f};

@@ -23,10 +23,16 @@ struct PathRay {
   Path path;
 };
 
-/// Light for a pixel, if its ray meets nothing. Lanes with none to give have an idle ray.
+/// Light for a pixel, if a ray meets nothing.
+struct Shadow {
+  Vec3 radiance;
+  Int pixel;
+};
+
+/// Lanes with no light to give have an idle ray.
 struct Connection {
   Ray ray;
-  Vec3 radiance;
+  Shadow shadow;
 };
 
 /// The pairs of dimensions that each bounce draws, after the camera's one.
@@ -94,6 +100,18 @@ class PathVertex {
     return admit(frame_, path_, bounces_, path_.throughput * emission.radiance * weight);
   }
 
+  /// Unless the path has had all its bounces, hands on its connections to the sun and a lamp, and its next
+  /// ray.
+  template <class ToSun, class ToLamp, class Next>
+  VOXLUME_KERNEL void go_on(ToSun to_sun, ToLamp to_lamp, Next next) const {
+    if (bounces_ == frame_.bounces) return;
+    const Shading shading = prepare_shading();
+    if (frame_.sky.has_sun) to_sun(connect(shading, sample_sun(frame_.sky, draw(draw_sun).unit())));
+    if (scene_.lamp_count > 0) to_lamp(connect(shading, lamp(shading)));
+    next(scatter(shading));
+  }
+
+ private:
   /// The surface, made ready to scatter.
   struct Shading {
     Basis basis;
@@ -101,7 +119,7 @@ class PathVertex {
     Vec2 choices;  ///< Of a lamp and of a lobe.
   };
 
-  [[nodiscard]] VOXLUME_KERNEL Shading shading() const {
+  [[nodiscard]] VOXLUME_KERNEL Shading prepare_shading() const {
     const Mask glossy = has_any(bits(), layout::material_glossy);
     const Basis basis(any(glossy) ? select(glossy, reflecting_normal(), point_.shading_normal)
                                   : point_.shading_normal);
@@ -111,10 +129,6 @@ class PathVertex {
             bsdf.glossy() || (scene_.lamp_count > 0 && scene_.lamp_candidate_bits > 0)
                 ? draw(draw_choices).unit()
                 : Vec2{0.0f, 0.0f}};
-  }
-
-  [[nodiscard]] VOXLUME_KERNEL LightSample sun() const {
-    return sample_sun(frame_.sky, draw(draw_sun).unit());
   }
 
   /// One of several candidates, kept in proportion to the light that it would bring if nothing were in the
@@ -152,7 +166,7 @@ class PathVertex {
     const Float distance = light.distance - select(wi.z < 0.0f, 4.0f * point_.margin, 0.0f);
     const Mask useful =
         active_ & same_side(wi, light.direction) & (max_component(radiance) > 0.0f) & !shading.bsdf.sharp();
-    return {{origin, light.direction, select(useful, max(distance, 0.0f), -1.0f)}, radiance};
+    return {{origin, light.direction, select(useful, max(distance, 0.0f), -1.0f)}, {radiance, path_.pixel}};
   }
 
   /// Lanes whose path ends here get an idle ray.
@@ -172,7 +186,6 @@ class PathVertex {
              path_.pixel}};
   }
 
- private:
   /// Paths play roulette from this bounce on, once their throughput is under 1 / gain.
   static constexpr int roulette_from = 1;
   static constexpr float roulette_gain = 4;

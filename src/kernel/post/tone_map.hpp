@@ -15,7 +15,8 @@ VOXLUME_KERNEL Vec3 each_channel(Vec3 c, Function f) {
 VOXLUME_KERNEL Vec3 tone_map_natural(Vec3 c) {
   constexpr float knee = 0.76f, room = 1 - knee;
   const Float peak = max_component(c), limited = 1.0f - room * room / (peak + room - knee);
-  return select(peak < knee, c, mix(splat(limited), c * (limited / peak), 1.0f / (0.15f * (peak - limited) + 1.0f)));
+  return select(peak < knee, c,
+                mix(splat(limited), c * (limited / peak), 1.0f / (0.15f * (peak - limited) + 1.0f)));
 }
 
 /// Khronos PBR Neutral: the same, after taking off what a glossy coat reflects.

@@ -2,8 +2,8 @@
 #pragma once
 
 #include "kernel/surface/point.hpp"
-#include "kernel/trace/bvh.hpp"
 #include "kernel/trace/primitives.hpp"
+#include "kernel/trace/ray.hpp"
 
 namespace voxlume::VOXLUME_TARGET {
 

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "kernel/surface/point.hpp"
-#include "kernel/trace/bvh.hpp"
+#include "kernel/trace/ray.hpp"
 #include "kernel/trace/voxel_lookup.hpp"
 
 namespace voxlume::VOXLUME_TARGET {

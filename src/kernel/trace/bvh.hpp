@@ -8,19 +8,13 @@
 
 namespace voxlume::VOXLUME_TARGET {
 
-inline constexpr int bvh_arity = lane_count < 4 ? 4 : lane_count;
-
-using Node = layout::Node<bvh_arity>;
-using TriangleLeaf = layout::TriangleLeaf<bvh_arity>;
-using SphereLeaf = layout::SphereLeaf<bvh_arity>;
+using Node = layout::Node<lane_count>;
+using TriangleLeaf = layout::TriangleLeaf<lane_count>;
+using SphereLeaf = layout::SphereLeaf<lane_count>;
 
 template <class T>
 VOXLUME_KERNEL const T& follow(const std::byte* bvh, std::int32_t link) {
   return *reinterpret_cast<const T*>(bvh + std::size_t{static_cast<std::uint32_t>(link) & ~7u} * 8);
-}
-
-VOXLUME_KERNEL Ray transformed(const Affine& map, const Ray& ray) {
-  return {map.point(ray.origin), map.vector(ray.direction), ray.t_max};
 }
 
 }  // namespace voxlume::VOXLUME_TARGET

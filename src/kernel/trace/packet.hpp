@@ -1,5 +1,5 @@
 /// BVH traversal by a packet of rays that share one stack. Right for any rays, and fast for rays that go the
-/// same way. With one lane it is the plain traversal of one ray.
+/// same way.
 #pragma once
 
 #include "kernel/trace/bvh.hpp"
@@ -89,20 +89,14 @@ class PacketTraversal {
     while (true) {
       if ((link & 7) == layout::link_node) {
         const Node& node = follow<Node>(scene_.bvh, link);
-        const Float reach = max_of_lanes(hit_.t);
-        VOXLUME_UNROLL
-        for (int i = 0; i < bvh_arity; i += lane_count) {
-          const Int order = load(node.far_to_near[beam.octant()] + i);
-          const int from = lane_count == 1 ? first(order) : 0;
-          const auto side = [&](int s) VOXLUME_LAMBDA {
-            return Vec3{load(node.bounds[0][s] + from), load(node.bounds[1][s] + from),
-                        load(node.bounds[2][s] + from)};
-          };
-          const Mask met = permute(beam.overlap(side(0), side(1), reach), order) >= 0.0f;
-          store(parents + size, link);
-          store(children + size, compress(order, met));
-          size += count(met);
-        }
+        const auto side = [&](int s) VOXLUME_LAMBDA {
+          return Vec3{load(node.bounds[0][s]), load(node.bounds[1][s]), load(node.bounds[2][s])};
+        };
+        const Int order = load(node.far_to_near[beam.octant()]);
+        const Mask met = permute(beam.overlap(side(0), side(1), max_of_lanes(hit_.t)), order) >= 0.0f;
+        store(parents + size, link);
+        store(children + size, compress(order, met));
+        size += count(met);
       } else {
         visit_leaf(link, beam);
         if (query == Query::any && !any(hit_.t >= 0.0f)) return;
@@ -134,21 +128,15 @@ class PacketTraversal {
 
   /// A bit for each of the leaf's triangles whose box the beam meets.
   [[nodiscard]] VOXLUME_KERNEL unsigned candidates(const TriangleLeaf& leaf, const Beam& beam) const {
-    unsigned bits = 0;
-    for (int i = 0; i < bvh_arity; i += lane_count) {
-      const auto corner = [&](int k) VOXLUME_LAMBDA {
-        return Vec3{load(leaf.corners[0][k] + i), load(leaf.corners[1][k] + i), load(leaf.corners[2][k] + i)};
-      };
-      Mask met = (load(leaf.ids + i) != leaf.ids[0]) | (lane_index() + i == 0);
-      if (lane_count > 1 && !scene_.tiny) {
-        const Vec3 lower = min(min(corner(0), corner(1)), corner(2)),
-                   upper = max(max(corner(0), corner(1)), corner(2));
-        const Vec3 pad = splat(max_component(max(-lower, upper)) * 0x1p-20f);
-        met = met & (beam.overlap(lower - pad, upper + pad, max_of_lanes(hit_.t)) >= 0.0f);
-      }
-      bits |= lane_bits(met) << i;
-    }
-    return bits;
+    const Mask used = (load(leaf.ids) != leaf.ids[0]) | first_lanes(1);
+    if (scene_.tiny) return lane_bits(used);
+    const auto corner = [&](int k) VOXLUME_LAMBDA {
+      return Vec3{load(leaf.corners[0][k]), load(leaf.corners[1][k]), load(leaf.corners[2][k])};
+    };
+    const Vec3 lower = min(min(corner(0), corner(1)), corner(2)),
+               upper = max(max(corner(0), corner(1)), corner(2));
+    const Vec3 pad = splat(max_component(max(-lower, upper)) * 0x1p-20f);
+    return lane_bits(used & (beam.overlap(lower - pad, upper + pad, max_of_lanes(hit_.t)) >= 0.0f));
   }
 
   VOXLUME_KERNEL void visit_triangles(const TriangleLeaf& leaf, const Beam& beam, bool cutouts) {
@@ -166,7 +154,7 @@ class PacketTraversal {
   }
 
   VOXLUME_KERNEL void visit_spheres(const SphereLeaf& leaf) {
-    for (int i = 0; i < bvh_arity && (i == 0 || leaf.ids[i] != leaf.ids[0]); ++i) {
+    for (int i = 0; i < lane_count && (i == 0 || leaf.ids[i] != leaf.ids[0]); ++i) {
       const Vec3 center{leaf.centers[0][i], leaf.centers[1][i], leaf.centers[2][i]};
       const Float t = intersect_sphere(ray_.origin, ray_.direction, center, leaf.radii[i]);
       keep_nearer<query>(hit_, is_within(t, hit_.t), {t, instance_, leaf.ids[i]});

@@ -5,6 +5,9 @@
 
 namespace voxlume::VOXLUME_TARGET {
 
+using layout::far_away;
+using layout::Query;
+
 /// Reaches `origin + t * direction` for t in [0, t_max). A lane with a negative `t_max` is idle.
 struct Ray {
   Vec3 origin, direction;
@@ -13,14 +16,15 @@ struct Ray {
   [[nodiscard]] VOXLUME_KERNEL Vec3 at(Float t) const { return origin + direction * t; }
 };
 
+VOXLUME_KERNEL Ray transformed(const Affine& map, const Ray& ray) {
+  return {map.point(ray.origin), map.vector(ray.direction), ray.t_max};
+}
+
 /// See `layout/rays.hpp`. A ray that hit nothing has its `t_max` for `t`.
 struct Hit {
   Float t;
   Int source, primitive;
 };
-
-/// A query for `any` hit may stop at the first, and tells only whether `source` is `hit_nothing`.
-enum class Query { closest, any };
 
 /// Takes `found` in the lanes that `met` it. For `Query::any` they then fall idle.
 template <Query query>

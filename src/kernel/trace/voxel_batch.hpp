@@ -2,7 +2,7 @@
 /// with the next packet's, so it is cut into short parts, and the packets in flight take each part in turn.
 #pragma once
 
-#include "kernel/trace/bvh.hpp"
+#include "kernel/trace/ray.hpp"
 #include "kernel/trace/voxel_brick.hpp"
 #include "lanes/packer.hpp"
 
@@ -190,7 +190,7 @@ void walk_grids(const layout::Voxels& voxels, int index, const Ray* rays, Hit* h
                 const PacketList& packets, bool coherent) {
   const layout::GridNode& node = voxels.nodes[index];
   if (node.instance >= 0) return walk_grid<query>(voxels, node.instance, rays, hits, packets, coherent);
-  const int children[] = {index + 1, node.second_child};
+  const int children[] = {index + 1, voxels.nodes[index + 1].after};
   for (const int child : children) {
     const layout::Box& box = voxels.nodes[child].bounds;
     int room[max_packets + 1];

@@ -34,7 +34,7 @@ VOXLUME_KERNEL CellSet from_cell(CellSet cells, Int first) {
 }
 
 /// The cells whose coordinates along the axes with these strides are `a` and `b`.
-consteval std::uint64_t row_of_cells(int stride_a, int a, int stride_b, int b) {
+VOXLUME_KERNEL constexpr std::uint64_t row_of_cells(int stride_a, int a, int stride_b, int b) {
   std::uint64_t cells = 0;
   for (int i = 0; i < 4; ++i)
     cells |= std::uint64_t{1} << (a * stride_a + b * stride_b + i * (21 - stride_a - stride_b));
@@ -48,7 +48,7 @@ template <int stride_a, int stride_b>
 struct Staircase {
   std::uint64_t b_first = row_of_cells(stride_a, 0, stride_b, 3), trades[3][3] = {};
 
-  consteval Staircase() {
+  VOXLUME_KERNEL constexpr Staircase() {
     for (int i = 0; i < 3; ++i) {
       b_first |= row_of_cells(stride_a, 0, stride_b, i) | row_of_cells(stride_a, i + 1, stride_b, 3);
       for (int j = 0; j < 3; ++j) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "device/device.hpp"
 #include "render/upload/lamps.hpp"
 
 namespace voxlume::render {
@@ -7,15 +8,16 @@ namespace voxlume::render {
 /// A scene as flat arrays, in render space: centred on the origin, where floats are finest, with Y up.
 class DeviceScene {
  public:
-  /// Throws `Error` if the scene is invalid.
-  DeviceScene(const Scene& scene, UpAxis up, int bvh_arity);
+  /// Takes the place of the device's last scene. Throws `Error` if the scene is invalid.
+  DeviceScene(const Scene& scene, UpAxis up, device::Device& device);
 
   [[nodiscard]] bool is_current(const Scene& scene, UpAxis up) const {
     return scene.revision() == revision_ && up == up_;
   }
 
   /// With no ground.
-  [[nodiscard]] layout::Scene view() const;
+  [[nodiscard]] const layout::Scene& view() const { return view_; }
+  [[nodiscard]] device::Device& device() const { return device_; }
 
   [[nodiscard]] const Transform& to_render() const { return to_render_; }
   /// In render space.
@@ -26,8 +28,11 @@ class DeviceScene {
 
  private:
   struct Extents;
-  DeviceScene(const Scene& scene, UpAxis up, int bvh_arity, const Extents& extents);
+  DeviceScene(const Scene& scene, UpAxis up, device::Device& device, const Extents& extents);
 
+  [[nodiscard]] layout::Scene upload() const;
+
+  device::Device& device_;
   std::uint64_t revision_;
   UpAxis up_;
   Transform to_render_;
@@ -36,6 +41,7 @@ class DeviceScene {
   GeometryTables geometry_;
   VoxelTables voxels_;
   LampTables lamps_;
+  layout::Scene view_;
 };
 
 }  // namespace voxlume::render

@@ -135,7 +135,7 @@ class Plan {
 }  // namespace
 
 GeometryTables::GeometryTables(const Scene& scene, const Transform& to_render, std::span<const Bounds> bounds,
-                               const MaterialTables& materials, int arity) {
+                               const MaterialTables& materials, layout::BvhFormat format) {
   Plan plan(scene, materials);
   const auto objects = scene.all<Object>();
   for (std::size_t i = 0; i < objects.size(); ++i)
@@ -168,7 +168,7 @@ GeometryTables::GeometryTables(const Scene& scene, const Transform& to_render, s
   for (const auto* copies : {&plan.merged, &plan.prototypes}) {
     parallel_for(copies->size(), 1, [&](std::size_t i) { write_mesh((*copies)[i], *this); });
   }
-  bvh = accel::build_bvh({vertices.span(), triangles.span(), spheres, plan.instance_bounds, parts}, arity);
+  bvh = accel::build_bvh({vertices.span(), triangles.span(), spheres, plan.instance_bounds, parts}, format);
   for (layout::Instance& instance : instances) instance.root = bvh.roots[instance.root];
 }
 

@@ -14,7 +14,7 @@ namespace voxlume::render {
 struct GeometryTables {
   /// `bounds` has the box of each object, in the scene's own space.
   GeometryTables(const Scene& scene, const Transform& to_render, std::span<const Bounds> bounds,
-                 const MaterialTables& materials, int arity);
+                 const MaterialTables& materials, layout::BvhFormat format);
 
   Table<layout::Vertex> vertices;
   Table<layout::VertexPaint> paint;

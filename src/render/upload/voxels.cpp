@@ -59,14 +59,14 @@ void write_chunk(const ChunkSlot& slot, const VoxelTables& tables) {
 
 void flatten(const accel::BinaryNode& node, std::vector<layout::GridNode>& nodes) {
   const std::size_t index = nodes.size();
-  const accel::Box& b = node.box;
-  nodes.push_back({{{b.lower[0], b.lower[1], b.lower[2]}, {b.upper[0], b.upper[1], b.upper[2]}},
+  nodes.push_back({{accel::to_triple(node.box.lower), accel::to_triple(node.box.upper)},
                    node.low ? -1 : node.primitives[0].id(),
                    0});
-  if (!node.low) return;
-  flatten(*node.low, nodes);
-  nodes[index].second_child = static_cast<std::int32_t>(nodes.size());
-  flatten(*node.high, nodes);
+  if (node.low) {
+    flatten(*node.low, nodes);
+    flatten(*node.high, nodes);
+  }
+  nodes[index].after = static_cast<std::int32_t>(nodes.size());
 }
 
 }  // namespace
@@ -129,15 +129,6 @@ VoxelTables::VoxelTables(const Scene& scene, const Transform& to_render, Materia
     sources.push_back({*id, first_cell});
   }
   if (!boxes.empty()) flatten(*accel::build_binary_tree(boxes, 1), nodes);
-}
-
-layout::Voxels VoxelTables::view() const {
-  return {nodes.empty() ? nullptr : nodes.data(),
-          instances.data(),
-          pages.data(),
-          bricks.data(),
-          chunk_starts.data(),
-          words.data()};
 }
 
 }  // namespace voxlume::render

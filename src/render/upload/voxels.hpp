@@ -14,7 +14,6 @@ struct VoxelTables {
   /// Adds the grids' materials to `materials`.
   VoxelTables(const Scene& scene, const Transform& to_render, MaterialTables& materials);
 
-  [[nodiscard]] layout::Voxels view() const;
   [[nodiscard]] std::size_t bytes() const {
     return pages.bytes() + bricks.bytes() + chunk_starts.bytes() + words.bytes();
   }

@@ -2,14 +2,12 @@
 
 #include "device/cpu/target/schedule.hpp"
 #include "kernel/post/tone_map.hpp"
-#include "kernel/trace/bvh.hpp"
 
 namespace voxlume::VOXLUME_TARGET {
 namespace {
 
 template <Query query>
-void trace_columns(const layout::Scene& scene, const cpu::RayColumns& in, const cpu::HitColumns& out,
-                   bool coherent) {
+void trace_columns(const layout::Scene& scene, const layout::RayColumns& in, const layout::HitColumns& out) {
   constexpr std::size_t batch = std::size_t{max_packets} * lane_count;
   Ray rays[max_packets];
   Hit hits[max_packets];
@@ -22,7 +20,7 @@ void trace_columns(const layout::Scene& scene, const cpu::RayColumns& in, const 
                  {load(in.direction[0] + i), load(in.direction[1] + i), load(in.direction[2] + i)},
                  select(first_lanes(size - p * lane_count), min(load(in.t_max + i), far_away), -1.0f)};
     }
-    trace<query>(scene, rays, hits, packets, coherent);
+    trace<query>(scene, rays, hits, packets, in.coherent);
     for (int p = 0; p < packets; ++p) {
       const std::size_t i = begin + static_cast<std::size_t>(p) * lane_count;
       store(out.source + i, hits[p].source);
@@ -31,6 +29,10 @@ void trace_columns(const layout::Scene& scene, const cpu::RayColumns& in, const 
       store(out.primitive + i, hits[p].primitive);
     }
   }
+}
+
+void trace_query(const layout::Scene& scene, const layout::RayColumns& in, const layout::HitColumns& out) {
+  (in.query == Query::closest ? trace_columns<Query::closest> : trace_columns<Query::any>)(scene, in, out);
 }
 
 void develop(const layout::Triple* radiance, std::size_t count, float gain, layout::ToneMap map,
@@ -48,7 +50,6 @@ void develop(const layout::Triple* radiance, std::size_t count, float gain, layo
 
 }  // namespace
 
-extern const cpu::Kernels kernels{
-    lane_count, bvh_arity, render_tile, trace_columns<Query::closest>, trace_columns<Query::any>, develop};
+extern const cpu::Kernels kernels{lane_count, render_tile, trace_query, develop};
 
 }  // namespace voxlume::VOXLUME_TARGET

@@ -32,11 +32,6 @@ struct Queue {
   }
 };
 
-struct Shadow {
-  Vec3 radiance;
-  Int pixel;
-};
-
 class TileRenderer {
  public:
   TileRenderer(const layout::Scene& scene, const layout::Frame& frame, layout::TileSums& sums)
@@ -65,12 +60,9 @@ class TileRenderer {
   /// A pixel's samples are neighbours in a packet, and pixels follow a Z curve, so that packets are narrow.
   [[gnu::noinline]] void start(const layout::Tile& tile, int first_sample, int samples) {
     const int shift = samples > 2 ? 2 : samples - 1;
-    const auto even_bits = [](Int i) VOXLUME_LAMBDA {
-      return (i & 1) | (i >> 1 & 2) | (i >> 2 & 4) | (i >> 3 & 8);
-    };
     for (int i = 0; i < layout::tile_pixels << shift; i += lane_count) {
       const Int index = lane_index() + i, sample = index & ((1 << shift) - 1);
-      const Int x = even_bits(index >> shift), y = even_bits(index >> (shift + 1));
+      const auto [x, y] = z_curve(index >> shift);
       const PathRay next =
           generate(frame_, x + tile.x, y + tile.y, sample + first_sample, x + y * layout::tile_side);
       paths_.push((x < tile.width) & (y < tile.height) & (sample < samples), next.ray, next.path);
@@ -101,17 +93,11 @@ class TileRenderer {
       const Path& path = paths_.items[p];
       const PathVertex vertex(scene_, frame_, paths_.rays[p], path, hits_[p], bounces);
       if (any(vertex.emits())) add(vertex.emits(), path.pixel, vertex.emitted());
-      if (bounces == frame_.bounces) continue;
-
-      const PathVertex::Shading shading = vertex.shading();
-      const auto connect = [&](Queue<Shadow>& queue, const LightSample& light) VOXLUME_LAMBDA {
-        const Connection connection = vertex.connect(shading, light);
-        queue.push(connection.ray.t_max >= 0.0f, connection.ray, {connection.radiance, path.pixel});
-      };
-      if (frame_.sky.has_sun) connect(sun_, vertex.sun());
-      if (scene_.lamp_count > 0) connect(lamps_, vertex.lamp(shading));
-      const PathRay next = vertex.scatter(shading);
-      paths_.push(next.ray.t_max >= 0.0f, next.ray, next.path);
+      vertex.go_on(
+          [&](const Connection& c) VOXLUME_LAMBDA { sun_.push(c.ray.t_max >= 0.0f, c.ray, c.shadow); },
+          [&](const Connection& c) VOXLUME_LAMBDA { lamps_.push(c.ray.t_max >= 0.0f, c.ray, c.shadow); },
+          [&](const PathRay& next)
+              VOXLUME_LAMBDA { paths_.push(next.ray.t_max >= 0.0f, next.ray, next.path); });
     }
   }
 
@@ -137,7 +123,6 @@ class TileRenderer {
 
 std::uint64_t render_tile(const layout::Scene& scene, const layout::Frame& frame, const layout::Tile& tile,
                           layout::TileSums& sums) {
-  sums = {};
   return TileRenderer(scene, frame, sums).run(tile);
 }
 

@@ -33,11 +33,9 @@ template <Query query>
 template <Query query>
 void trace(const layout::Scene& scene, const Ray* rays, Hit* hits, int packets, bool coherent) {
   for (int p = 0; p < packets; ++p) hits[p] = hit_ground<query>(scene, rays[p]);
-  if (scene.voxels.nodes != nullptr) trace_voxels<query>(scene, rays, hits, packets, coherent);
+  if (scene.voxels.node_count > 0) trace_voxels<query>(scene, rays, hits, packets, coherent);
   if (scene.root == layout::link_none) return;
-  if constexpr (lane_count > 1) {
-    if (!coherent && !scene.tiny) return trace_stream<query>(scene, rays, hits, packets);
-  }
+  if (!coherent && !scene.tiny) return trace_stream<query>(scene, rays, hits, packets);
   trace_packets<query>(scene, rays, hits, packets);
 }
 

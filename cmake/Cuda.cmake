@@ -1,0 +1,32 @@
+# Kernels are compiled by nvcc into a fatbin, which the library holds and hands to the driver at run time.
+# Nothing links to CUDA, so CMake's CUDA language is not needed.
+option(VOXLUME_CUDA "Compile the kernels for CUDA too, if nvcc is there" ON)
+
+# Machine code runs on later cards of the same generation; the driver compiles the PTX for newer ones.
+set(VOXLUME_CUDA_CODE sm_75 sm_80 sm_90 compute_90)
+
+set(VOXLUME_HAS_CUDA OFF)
+if(VOXLUME_CUDA)
+  # 12.0 is the first with C++20.
+  find_package(CUDAToolkit 12.0 QUIET)
+  if(CUDAToolkit_FOUND AND CUDAToolkit_NVCC_EXECUTABLE)
+    set(VOXLUME_HAS_CUDA ON)
+  endif()
+endif()
+
+# Makes the fatbin from one source, and leaves ptxas's report of registers and spills beside it in <fatbin>.log.
+function(voxlume_compile_for_cuda fatbin source)
+  foreach(code ${VOXLUME_CUDA_CODE})
+    string(REPLACE sm_ compute_ architecture ${code})
+    list(APPEND flags -gencode arch=${architecture},code=${code})
+  endforeach()
+  if(VOXLUME_WERROR)
+    list(APPEND flags --Werror=all-warnings)
+  endif()
+  add_custom_command(OUTPUT ${fatbin} BYPRODUCTS ${fatbin}.log DEPENDS ${source} DEPFILE ${fatbin}.d
+    COMMAND sh -c [[log=$1; shift; "$@" 2>"$log" || { cat "$log" >&2; exit 1; }]] sh ${fatbin}.log
+      ${CUDAToolkit_NVCC_EXECUTABLE} --fatbin -std=c++20 ${flags} --resource-usage
+      -DVOXLUME_TARGET=cuda -DVOXLUME_ONE_LANE
+      -I${PROJECT_SOURCE_DIR}/src ${ARGN} -MD -MF ${fatbin}.d -o ${fatbin} ${source}
+    COMMENT "Building CUDA kernels ${fatbin}" VERBATIM)
+endfunction()

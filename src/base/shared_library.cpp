@@ -1,0 +1,11 @@
+#include "base/shared_library.hpp"
+
+#include <dlfcn.h>
+
+namespace voxlume {
+
+SharedLibrary::SharedLibrary(const char* name) : handle_(dlopen(name, RTLD_NOW | RTLD_LOCAL)) {}
+
+void* SharedLibrary::address_of(const char* name) const { return dlsym(handle_, name); }
+
+}  // namespace voxlume

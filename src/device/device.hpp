@@ -1,0 +1,55 @@
+/// The seam between the renderer and what it runs on.
+#pragma once
+
+#include <cstddef>
+#include <functional>
+#include <span>
+
+#include <voxlume/error.hpp>
+
+#include "layout/bvh.hpp"
+#include "layout/frame.hpp"
+#include "layout/rays.hpp"
+#include "layout/scene.hpp"
+
+namespace voxlume::device {
+
+/// The device failed, where another might not: it ran out of memory, or its driver refused a call.
+class Failure : public Error {
+ public:
+  using Error::Error;
+};
+
+/// The tiles of one pass. Both functions may be called on many threads.
+struct TileJobs {
+  std::span<const layout::Tile> tiles;
+  std::function<bool(std::size_t)> wanted;  ///< Asked shortly before a tile is begun.
+  std::function<void(std::size_t, const layout::TileSums&, std::uint64_t rays)> done;
+};
+
+/// Holds one scene at a time, and is used by one thread at a time.
+class Device {
+ public:
+  Device() = default;
+  Device(const Device&) = delete;
+  Device& operator=(const Device&) = delete;
+  virtual ~Device() = default;
+
+  [[nodiscard]] virtual layout::BvhFormat bvh_format() const = 0;
+
+  /// Where kernels can read these bytes, which must outlive their use. Of an array that takes the same
+  /// `slot` as an earlier one, only what differs is uploaded.
+  virtual const void* mirror(std::size_t slot, std::span<const std::byte> bytes) = 0;
+
+  virtual void render(const layout::Scene& scene, const layout::Frame& frame, const TileJobs& jobs) = 0;
+
+  /// Returns the seconds that traversal took, without any copying to and from the device.
+  virtual double trace(const layout::Scene& scene, const layout::RayColumns& rays,
+                       const layout::HitColumns& hits) = 0;
+
+  /// Tone maps `radiance` times `gain` into 8-bit sRGB.
+  virtual void develop(std::span<const layout::Triple> radiance, float gain, layout::ToneMap map,
+                       std::int32_t* pixels) = 0;
+};
+
+}  // namespace voxlume::device

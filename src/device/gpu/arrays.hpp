@@ -1,0 +1,47 @@
+/// Arrays in a machine's memory.
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "device/gpu/machine.hpp"
+
+namespace voxlume::gpu {
+
+/// Working memory, which grows and loses its contents when it does.
+template <class T>
+class Scratch {
+ public:
+  T* reserve(Machine& machine, std::size_t count) {
+    if (count > capacity_) {
+      capacity_ = 0;
+      memory_.reset();
+      memory_ = machine.allocate(count * sizeof(T));
+      capacity_ = count;
+    }
+    return static_cast<T*>(memory_.get());
+  }
+
+  T* upload(Machine& machine, std::span<const T> items) {
+    machine.upload(reserve(machine, items.size()), items.data(), items.size_bytes());
+    return static_cast<T*>(memory_.get());
+  }
+
+  [[nodiscard]] std::size_t capacity() const { return capacity_; }
+
+ private:
+  Machine::Memory memory_;
+  std::size_t capacity_ = 0;
+};
+
+/// A copy of one of the host's arrays. It keeps a hash of each block, so as to upload only what changes.
+class Mirror {
+ public:
+  const void* update(Machine& machine, std::span<const std::byte> bytes);
+
+ private:
+  Scratch<std::byte> memory_;
+  std::vector<std::size_t> hashes_;
+};
+
+}  // namespace voxlume::gpu

@@ -1,0 +1,80 @@
+/// What the GPU's schedule hands its kernels. Both the host and the kernels compile this.
+#pragma once
+
+#include "layout/frame.hpp"
+#include "layout/scene.hpp"
+
+/// Every kernel. Each takes a `Launch`, and runs once for each index below its `count`.
+#define VOXLUME_GPU_KERNELS(X) \
+  X(start_paths)               \
+  X(closest_in_voxels)         \
+  X(closest_in_bvh)            \
+  X(any_in_voxels)             \
+  X(any_in_bvh)                \
+  X(shade_paths)               \
+  X(settle_shadows)            \
+  X(sum_tiles)                 \
+  X(develop_pixels)
+
+namespace voxlume::gpu {
+
+#define VOXLUME_ENUMERATOR(name) name,
+enum class Kernel { VOXLUME_GPU_KERNELS(VOXLUME_ENUMERATOR) };
+#undef VOXLUME_ENUMERATOR
+
+#define VOXLUME_NAME(name) #name,
+inline constexpr const char* kernel_names[] = {VOXLUME_GPU_KERNELS(VOXLUME_NAME)};
+#undef VOXLUME_NAME
+inline constexpr int kernel_count = sizeof(kernel_names) / sizeof(kernel_names[0]);
+
+inline constexpr int threads_per_block = 128;
+
+/// The one-lane `Ray` and `Hit`, as the host sees them.
+struct Ray {
+  float origin[3], direction[3], t_max;
+};
+struct Hit {
+  float t;
+  std::int32_t source, primitive;
+};
+
+/// Room for the one-lane `Path` or `Shadow`.
+struct alignas(16) Item {
+  std::int32_t words[8];
+};
+
+/// Rays, each with an item, in no particular order.
+struct Queue {
+  Ray* rays;
+  Item* items;
+  std::int32_t* size;
+};
+
+/// What one path has gathered. Only that path adds to it, so a picture does not depend on the queues' order.
+struct alignas(16) Tally {
+  float red, green, blue, rays;
+};
+
+struct Launch {
+  std::int32_t count;
+  layout::Scene scene;
+  layout::Frame frame;
+
+  Queue in;  ///< The rays to trace, shade or settle.
+  Hit* hits;
+  Queue next, sun, lamps;  ///< What `start_paths` and `shade_paths` append to.
+  std::int32_t bounces;
+
+  /// Path `(tile * tile_pixels + pixel) * samples + sample` of a wave.
+  const layout::Tile* tiles;
+  std::int32_t samples;
+  Tally* tallies;
+  layout::TileSums* sums;  ///< Whose spare column counts rays.
+
+  const layout::Triple* radiance;
+  std::int32_t* pixels;
+  float gain;
+  layout::ToneMap tone_map;
+};
+
+}  // namespace voxlume::gpu

@@ -1,0 +1,117 @@
+/// The bodies of the GPU's kernels, for one index each. They move rays between queues and the shared stages.
+#pragma once
+
+#include "device/gpu/launch.hpp"
+#include "kernel/path/stages.hpp"
+#include "kernel/post/tone_map.hpp"
+#include "kernel/trace/compressed.hpp"
+#include "kernel/trace/ground.hpp"
+#include "kernel/trace/voxel_single.hpp"
+
+namespace voxlume::VOXLUME_TARGET {
+
+static_assert(lane_count == 1 && sizeof(Ray) == sizeof(gpu::Ray) && sizeof(Hit) == sizeof(gpu::Hit));
+static_assert(sizeof(Path) <= sizeof(gpu::Item) && sizeof(Shadow) <= sizeof(gpu::Item));
+
+/// A one-lane struct from, and into, the plain struct that the host has for it.
+template <class Lanes, class Plain>
+VOXLUME_KERNEL Lanes read(const Plain& from) {
+  const Plain plain = from;
+  Lanes lanes;
+  memcpy(static_cast<void*>(&lanes), &plain, sizeof lanes);
+  return lanes;
+}
+template <class Lanes, class Plain>
+VOXLUME_KERNEL void write(Plain& to, const Lanes& lanes) {
+  Plain plain{};
+  memcpy(&plain, &lanes, sizeof lanes);
+  to = plain;
+}
+
+/// Unless the ray is idle.
+template <class Item>
+VOXLUME_KERNEL void push(const gpu::Queue& queue, const Ray& ray, const Item& item) {
+  if (!any(ray.t_max >= 0.0f)) return;
+  const int i = take_next(queue.size);
+  write(queue.rays[i], ray);
+  write(queue.items[i], item);
+}
+
+/// Counts a ray, and the light that it found.
+VOXLUME_KERNEL void tally(const gpu::Launch& launch, Int path, Vec3 radiance) {
+  gpu::Tally& sum = launch.tallies[first(path)];
+  sum = {sum.red + first(radiance.x), sum.green + first(radiance.y), sum.blue + first(radiance.z),
+         sum.rays + 1};
+}
+
+VOXLUME_KERNEL void start_paths(const gpu::Launch& launch, int i) {
+  launch.tallies[i] = {};
+  const int sample = i % launch.samples, pixel = i / launch.samples;
+  const layout::Tile& tile = launch.tiles[pixel / layout::tile_pixels];
+  const PixelPlace place = z_curve(pixel % layout::tile_pixels);
+  if (sample >= tile.sample_count || !any((place.x < tile.width) & (place.y < tile.height))) return;
+  const PathRay start =
+      generate(launch.frame, place.x + tile.x, place.y + tile.y, tile.first_sample + sample, i);
+  push(launch.next, start.ray, start.path);
+}
+
+template <Query query>
+VOXLUME_KERNEL void trace_voxels(const gpu::Launch& launch, int i) {
+  const Ray ray = read<Ray>(launch.in.rays[i]);
+  Hit hit = hit_ground<query>(launch.scene, ray);
+  walk_grids<query>(launch.scene.voxels, ray, hit);
+  write(launch.hits[i], hit);
+}
+VOXLUME_KERNEL void closest_in_voxels(const gpu::Launch& launch, int i) {
+  trace_voxels<Query::closest>(launch, i);
+}
+VOXLUME_KERNEL void any_in_voxels(const gpu::Launch& launch, int i) { trace_voxels<Query::any>(launch, i); }
+
+template <Query query>
+VOXLUME_KERNEL void trace_bvh(const gpu::Launch& launch, int i) {
+  Hit hit = read<Hit>(launch.hits[i]);
+  traverse_compressed<query>(
+      launch.scene, [&] { return read<Ray>(launch.in.rays[i]); }, hit);
+  write(launch.hits[i], hit);
+}
+VOXLUME_KERNEL void closest_in_bvh(const gpu::Launch& launch, int i) { trace_bvh<Query::closest>(launch, i); }
+VOXLUME_KERNEL void any_in_bvh(const gpu::Launch& launch, int i) { trace_bvh<Query::any>(launch, i); }
+
+VOXLUME_KERNEL void shade_paths(const gpu::Launch& launch, int i) {
+  const Ray ray = read<Ray>(launch.in.rays[i]);
+  const Path path = read<Path>(launch.in.items[i]);
+  const Hit hit = read<Hit>(launch.hits[i]);
+  if (any(hit.source == layout::hit_nothing))
+    return tally(launch, path.pixel, escape(launch.frame, ray, path, launch.bounces));
+
+  const PathVertex vertex(launch.scene, launch.frame, ray, path, hit, launch.bounces);
+  tally(launch, path.pixel, any(vertex.emits()) ? vertex.emitted() : splat(0.0f));
+  vertex.go_on([&](const Connection& c) { push(launch.sun, c.ray, c.shadow); },
+               [&](const Connection& c) { push(launch.lamps, c.ray, c.shadow); },
+               [&](const PathRay& next) { push(launch.next, next.ray, next.path); });
+}
+
+VOXLUME_KERNEL void settle_shadows(const gpu::Launch& launch, int i) {
+  const Shadow shadow = read<Shadow>(launch.in.items[i]);
+  tally(launch, shadow.pixel, launch.hits[i].source == layout::hit_nothing ? shadow.radiance : splat(0.0f));
+}
+
+VOXLUME_KERNEL void sum_tiles(const gpu::Launch& launch, int pixel) {
+  gpu::Tally sum{};
+  for (int i = pixel * launch.samples; i < (pixel + 1) * launch.samples; ++i) {
+    const gpu::Tally one = launch.tallies[i];
+    sum = {sum.red + one.red, sum.green + one.green, sum.blue + one.blue, sum.rays + one.rays};
+  }
+  const PixelPlace place = z_curve(pixel % layout::tile_pixels);
+  float* row = launch.sums[pixel / layout::tile_pixels].rows[first(place.x + place.y * layout::tile_side)];
+  row[0] = sum.red;
+  row[1] = sum.green;
+  row[2] = sum.blue;
+  row[3] = sum.rays;
+}
+
+VOXLUME_KERNEL void develop_pixels(const gpu::Launch& launch, int i) {
+  launch.pixels[i] = first(encode_pixel(tone_map(launch.tone_map, splat(launch.radiance[i]) * launch.gain)));
+}
+
+}  // namespace voxlume::VOXLUME_TARGET

@@ -1,0 +1,22 @@
+/// Operations on plain words that each processor spells its own way.
+#pragma once
+
+#include "lanes/target.hpp"
+
+namespace voxlume::VOXLUME_TARGET {
+
+// The lowest and highest bit need bits that are not all zero. `take_next` adds one to a counter that threads
+// share, and returns what it was.
+#if defined(__CUDACC__)
+VOXLUME_KERNEL int lowest_bit(unsigned bits) { return __ffs(bits) - 1; }
+VOXLUME_KERNEL int highest_bit(unsigned bits) { return 31 - __clz(bits); }
+VOXLUME_KERNEL int count_bits(unsigned bits) { return __popc(bits); }
+VOXLUME_KERNEL int take_next(int* counter) { return atomicAdd(counter, 1); }
+#else
+VOXLUME_KERNEL int lowest_bit(unsigned bits) { return __builtin_ctz(bits); }
+VOXLUME_KERNEL int highest_bit(unsigned bits) { return 31 - __builtin_clz(bits); }
+VOXLUME_KERNEL int count_bits(unsigned bits) { return __builtin_popcount(bits); }
+VOXLUME_KERNEL int take_next(int* counter) { return __atomic_fetch_add(counter, 1, __ATOMIC_RELAXED); }
+#endif
+
+}  // namespace voxlume::VOXLUME_TARGET
