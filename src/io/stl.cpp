@@ -29,9 +29,7 @@ bool is(std::string_view word, std::string_view keyword) {
 
 /// Binary titles often start with "solid" too, but the count after them holds bytes that text does not.
 bool is_text(std::string_view bytes) {
-  const std::string_view header = bytes.substr(0, header_bytes);
-  return is(WordReader(bytes).word().substr(0, 5), "solid") &&
-         std::ranges::none_of(header, [](unsigned char c) { return c < '\t'; });
+  return std::ranges::none_of(bytes.substr(0, header_bytes), [](unsigned char c) { return c < '\t'; });
 }
 
 void check_corners(std::uint64_t count) {
@@ -78,9 +76,11 @@ void read_facet(WordReader& words, Facets& facets) {
 
 Facets read_text(std::string_view bytes) {
   WordReader words(bytes);
+  const auto opens_solid = [&] { return is(words.word().substr(0, 5), "solid"); };
+  if (!opens_solid()) fail("it is not an STL file, which is binary or starts with 'solid'");
   Facets facets;
   // A file may hold several solids. Names run to the end of their line.
-  while (is(words.word().substr(0, 5), "solid")) {
+  do {
     words.line();
     for (std::string_view word = words.word(); !is(word.substr(0, 8), "endsolid"); word = words.word()) {
       if (is(word, "color")) {
@@ -92,7 +92,7 @@ Facets read_text(std::string_view bytes) {
       }
     }
     words.line();
-  }
+  } while (opens_solid());
   return facets;
 }
 
