@@ -1,6 +1,43 @@
 #include "camera_motion.hpp"
 
+#include <algorithm>
+#include <array>
+#include <cmath>
+
 namespace voxlume::app {
+namespace {
+
+double sight_length(const Camera& camera) { return length(camera.eye.value() - camera.target.value()); }
+
+double view_height(const Camera& camera) {
+  return 2 * sight_length(camera) * std::tan(radians(camera.fov_degrees) / 2);
+}
+
+}  // namespace
+
+Camera CameraMotion::start(Renderer& renderer, const Scene& scene) const {
+  const Camera still = renderer.camera(scene, scene.settings);
+  if (!turntable || scene.settings.camera.eye || !still.azimuth_degrees) return still;
+
+  Settings settings = scene.settings;
+  if (!settings.camera.target) {
+    const Bounds bounds = scene.summary().bounds;
+    if (!bounds.empty()) settings.camera.target = bounds.center();
+  }
+  // Between these sides, the scene stays within the margin that framing leaves.
+  std::array<Camera, 12> sides;
+  for (std::size_t i = 0; i < sides.size(); ++i) {
+    const float turn = 360 * static_cast<float>(i) / sides.size();
+    settings.camera.azimuth_degrees = std::fmod(*still.azimuth_degrees + turn, 360.0f);
+    sides[i] = renderer.camera(scene, settings);
+  }
+  const Camera widest = std::ranges::max(sides, {}, view_height);
+  Camera camera = sides.front();
+  const Double3 target = camera.target.value();
+  camera.eye = target + normalize(camera.eye.value() - target) * sight_length(widest);
+  camera.fov_degrees = widest.fov_degrees;
+  return camera;
+}
 
 Camera CameraMotion::at(Camera start, Double3 axis, int step, int count) const {
   // A move arrives in the last frame. A turn stops a step short, so that the frames loop.

@@ -2,6 +2,7 @@
 
 #include <optional>
 
+#include <voxlume/renderer.hpp>
 #include <voxlume/settings.hpp>
 
 namespace voxlume::app {
@@ -18,6 +19,9 @@ struct CameraMotion {
   bool turntable = false;
 
   explicit operator bool() const { return eye_end || target_end || turntable; }
+
+  /// The first frame's camera. On a turntable, a framing camera keeps the scene in view all the way round.
+  [[nodiscard]] Camera start(Renderer& renderer, const Scene& scene) const;
 
   /// The camera `step` frames into a run of `count`. `start` has an eye and a target, and a turntable's
   /// `axis` passes through the target.

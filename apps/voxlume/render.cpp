@@ -124,7 +124,7 @@ class RenderCommand {
     const Camera camera = naming(name, [&] {
       if (options_.camera) scene.settings.camera = named_camera(scene, *options_.camera);
       assign(options_.assignments, scene);
-      return options_.motion ? renderer_.camera(scene, scene.settings) : scene.settings.camera;
+      return options_.motion ? options_.motion.start(renderer_, scene) : scene.settings.camera;
     });
     stats_.add_load(milliseconds_since(start));
 

@@ -1,9 +1,10 @@
 import json
 import os
+import subprocess
 from pathlib import Path
 
 import pytest
-from support import files_here, pfm_values, png_size, render, vox, write_input, write_scene
+from support import COMMAND, SMALL, files_here, pfm_values, png_size, render, vox, write_input, write_scene
 
 
 def picture(*arguments):
@@ -71,6 +72,26 @@ def test_a_turntable_keeps_the_model_upright(up):
     still = sum(picture("s.json", "--spp", "64"))
     render("s.json", "--spp", "64", "--turntable", "--frames", "0:6", "-o", "#.pfm")
     assert [sum(pfm_values(f"{frame}.pfm")) for frame in range(7)] == pytest.approx([still] * 7, rel=0.05)
+
+
+@pytest.mark.parametrize("projection", ["perspective", "orthographic"])
+def test_a_turntable_keeps_a_long_model_in_view(projection):
+    write_scene("s.json", objects=[{"type": "box", "size": [1, 1, 9], "material": {"type": "emissive"}}])
+    side = 48
+    view = ("--size", f"{side}x{side}", "--filter", "box", "--env", "0,0,0", "--projection", projection)
+    render("s.json", *view, "--turntable", "--frames", "0:15", "-o", "#.pfm")
+    for frame in range(16):
+        lit = [divmod(i, side) for i, red in enumerate(pfm_values(f"{frame}.pfm")[::3]) if red > 0]
+        assert lit
+        assert all(0 < row < side - 1 and 0 < column < side - 1 for row, column in lit)
+
+
+def test_a_limit_on_file_sizes_leaves_nothing_behind():
+    limited = ["sh", "-c", 'ulimit -f 1; exec "$@"', "sh", COMMAND, "render", "cornell", *SMALL]
+    result = subprocess.run([*limited, "-o", "a.pfm"], capture_output=True, text=True, timeout=300)
+    assert result.returncode == 1
+    assert "a.pfm" in result.stderr
+    assert files_here() == []
 
 
 def test_a_bad_scene_harms_no_file_and_the_rest_go_on():
