@@ -23,4 +23,7 @@ Mesh rectangle_mesh();
 /// The cube from -0.5 to 0.5, facing outward.
 Mesh box_mesh();
 
+/// Close to a `Sphere` of radius 1, with the same texture coordinates.
+Mesh sphere_mesh();
+
 }  // namespace voxlume

@@ -57,6 +57,8 @@ class Scene {
   Settings settings;
   /// Unless `settings.camera` has an eye, the first of these is used if it sees anything.
   std::vector<NamedCamera> cameras;
+  /// Which axis is up in most files of its format.
+  UpAxis usual_up = UpAxis::y;
   /// What loading passed over, a sentence each.
   std::vector<std::string> warnings;
   /// Every file that loading read, so that output can avoid replacing one.
@@ -88,7 +90,10 @@ class Scene {
   /// objects for the caller to place, as often as it likes.
   std::vector<Object> import(Scene other);
 
-  [[nodiscard]] Bounds bounds(const Object& object) const;
+  /// The axis that points to the sky under these settings: Y or Z.
+  [[nodiscard]] UpAxis up_axis(const Settings& with) const;
+
+  /// Of a valid scene.
   [[nodiscard]] SceneSummary summary() const;
 
   /// Throws `Error` at an index out of range, a position that is not finite, and the like.

@@ -77,8 +77,9 @@ struct Ground {
   Color color{0.44f, 0.42f, 0.39f};
 };
 
-/// Which of the scene's axes points to the sky when the camera frames it.
-enum class UpAxis { y, z };
+/// Which of the scene's axes points to the sky. `automatic` is `Scene::usual_up`, unless the camera is placed
+/// by someone who takes Y as up.
+enum class UpAxis { automatic, y, z };
 
 struct Settings {
   Camera camera{};
@@ -87,7 +88,7 @@ struct Settings {
   Environment environment{};
   Sun sun{};
   Ground ground{};
-  UpAxis model_up = UpAxis::y;
+  UpAxis model_up = UpAxis::automatic;
 };
 
 }  // namespace voxlume

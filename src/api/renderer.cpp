@@ -30,11 +30,6 @@ device::Target choose_cpu_target(const std::string& isa) {
   fail("the ISA '{}' is not available; this processor runs {}", isa, names);
 }
 
-/// A model that has Z up is stood upright, unless the camera was placed by someone who takes Y as up.
-UpAxis up_axis(const Settings& settings) {
-  return !settings.camera.eye || settings.camera.up == Double3{0, 0, 1} ? settings.model_up : UpAxis::y;
-}
-
 }  // namespace
 
 std::vector<TargetInfo> targets() {
@@ -76,9 +71,9 @@ class Renderer::State {
 
   const render::DeviceScene& build(const Scene& scene, const Settings& settings) {
     validate(settings);
-    if (!built_ || !built_->is_current(scene, up_axis(settings))) {
+    if (!built_ || !built_->is_current(scene, scene.up_axis(settings))) {
       const Stopwatch clock;
-      built_.emplace(scene, up_axis(settings), *device_);
+      built_.emplace(scene, scene.up_axis(settings), *device_);
       unreported_build_ms += clock.milliseconds();
     }
     return *built_;

@@ -13,9 +13,16 @@ Transform Transform::rotate(Double3 axis, double degrees) {
 }
 
 Bounds Transform::bounds(const Bounds& box) const {
-  Bounds result;
-  for (int i = 0; i < 8 && !box.empty(); ++i) result.extend(point(box.corner(i)));
-  return result;
+  if (box.empty()) return box;
+  Bounds result{Double3{}, Double3{}};
+  for (int axis = 0; axis < 3; ++axis) {
+    const Double3 column = axis == 0   ? x
+                           : axis == 1 ? y
+                                       : z,
+                  a = column * box.lower[axis], b = column * box.upper[axis];
+    result = {result.lower + min(a, b), result.upper + max(a, b)};
+  }
+  return {result.lower + origin, result.upper + origin};
 }
 
 Transform Transform::inverse() const {

@@ -29,7 +29,7 @@ VOXLUME_KERNEL Affine splat(const layout::Affine& a) {
 
 template <class T, class Member>
 VOXLUME_KERNEL std::size_t offset_of(Member T::*member) {
-  const T item{};
+  T item;  // Never read.
   return reinterpret_cast<const char*>(&(item.*member)) - reinterpret_cast<const char*>(&item);
 }
 

@@ -20,6 +20,20 @@ VOXLUME_KERNEL Float times_sign(Float a, Float sign) {
   return float_from_bits(bits_of(a) ^ (bits_of(sign) & INT32_MIN));
 }
 
+/// a b - c d, right to the last digits even where the products nearly cancel.
+VOXLUME_KERNEL Float difference_of_products(Float a, Float b, Float c, Float d) {
+#if defined(__FMA__) || defined(__CUDACC__)
+  const Float cd = rounded_product(c, d);  // Kahan.
+  return mul_add(a, b, -cd) + mul_add(-c, d, cd);
+#else
+  // Products of the high twelve bits are exact, and what is left is small (Dekker).
+  const auto high = [](Float x) VOXLUME_LAMBDA { return float_from_bits(bits_of(x) & ~0xfff); };
+  const auto rest = [&](Float x, Float y)
+                        VOXLUME_LAMBDA { return high(x) * (y - high(y)) + (x - high(x)) * y; };
+  return (high(a) * high(b) - high(c) * high(d)) + (rest(a, b) - rest(c, d));
+#endif
+}
+
 /// c0 + c1 x + c2 x^2 + ...
 VOXLUME_KERNEL Float polynomial(Float /*x*/, float c0) { return c0; }
 template <class... Rest>

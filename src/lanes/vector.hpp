@@ -40,6 +40,11 @@ VOXLUME_KERNEL Float dot(Vec3 a, Vec3 b) { return a.x * b.x + a.y * b.y + a.z * 
 VOXLUME_KERNEL Vec3 cross(Vec3 a, Vec3 b) {
   return {a.y * b.z - a.z * b.y, a.z * b.x - a.x * b.z, a.x * b.y - a.y * b.x};
 }
+/// Keeps its digits for vectors that are nearly parallel.
+VOXLUME_KERNEL Vec3 precise_cross(Vec3 a, Vec3 b) {
+  return {difference_of_products(a.y, b.z, a.z, b.y), difference_of_products(a.z, b.x, a.x, b.z),
+          difference_of_products(a.x, b.y, a.y, b.x)};
+}
 VOXLUME_KERNEL Float length_squared(Vec2 a) { return a.x * a.x + a.y * a.y; }
 VOXLUME_KERNEL Float length_squared(Vec3 a) { return dot(a, a); }
 VOXLUME_KERNEL Float length(Vec3 a) { return sqrt(dot(a, a)); }

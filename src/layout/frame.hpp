@@ -30,6 +30,9 @@ struct Frame {
   std::uint32_t seed;
   float indirect_limit;  ///< The most that one indirect sample may add.
   float caustic_alpha;   ///< The least GGX alpha after a diffuse bounce.
+  /// How many faces of glass a shadow ray may pass, in a straight line. With none, light gets through glass
+  /// only as caustics: unbiased, but far noisier.
+  std::int32_t shadow_crossings;
 };
 
 inline constexpr int tile_side = 16;

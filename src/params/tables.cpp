@@ -75,7 +75,8 @@ Table<Settings> settings_table() {
   nest(rows, &Settings::environment, "environment", environment_table());
   nest(rows, &Settings::sun, "sun", sun_table());
   nest(rows, &Settings::ground, "ground", ground_table());
-  rows.push_back(row(&Settings::model_up, "model_up", {"y", "z"}, "The scene's axis that points to the sky"));
+  rows.push_back(row(&Settings::model_up, "model_up", {"auto", "y", "z"},
+                     "The axis that points to the sky; auto is z for a framed STL file"));
   return rows;
 }
 

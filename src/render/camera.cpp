@@ -28,7 +28,7 @@ Camera moved(Camera camera, const Transform& transform) {
   return camera;
 }
 
-layout::Camera to_layout(const Camera& camera, const Film& film) {
+layout::Camera to_layout(const Camera& camera, const Film& film, const Bounds& scene) {
   const Double3 eye = camera.eye.value_or(Double3{}), sight = camera.target.value_or(Double3{}) - eye;
   if (!(length(sight) > 0)) fail("the camera's eye and target are the same point");
   const CameraAxes axes(sight, camera.up);
@@ -38,9 +38,19 @@ layout::Camera to_layout(const Camera& camera, const Film& film) {
     return layout::Camera::Linear{to_layout(center - (per_x * film.width + per_y * film.height) / 2),
                                   to_layout(per_x), to_layout(per_y)};
   };
+  // Rays from very far away start nearer, where floats are fine enough, yet well before the scene and the
+  // ground in view.
+  double skip = 0;
+  if (!scene.empty()) {
+    const double depth = dot(scene.center() - eye, axes.forward);
+    const double view = std::max(depth, length(sight)) * std::tan(radians(camera.fov_degrees) / 2) *
+                        (1 + 1.0 * film.width / film.height);
+    skip = std::max(depth - 32 * (length(scene.size()) + view), 0.0);
+  }
+  const Double3 start = eye + axes.forward * skip;
   if (camera.projection == Projection::orthographic)
-    return {plane(eye, length(sight)), plane(axes.forward, 0)};
-  return {plane(eye, 0), plane(axes.forward, 1)};
+    return {plane(start, length(sight)), plane(axes.forward, 0)};
+  return {plane(start, skip), plane(axes.forward, 1)};
 }
 
 }  // namespace voxlume::render

@@ -22,6 +22,6 @@ struct CameraAxes {
 Camera moved(Camera camera, const Transform& transform);
 
 /// For a camera in render space that has an eye and a target.
-layout::Camera to_layout(const Camera& camera, const Film& film);
+layout::Camera to_layout(const Camera& camera, const Film& film, const Bounds& scene);
 
 }  // namespace voxlume::render

@@ -9,18 +9,21 @@ namespace {
 
 /// Unless denoising is off: the brightest indirect sample, in multiples of the screen's white, and the GGX
 /// alpha that blurs caustics enough for light sampling to find them.
-constexpr float indirect_limit = 8, caustic_alpha = 0.2f;
+constexpr float indirect_limit = 6, caustic_alpha = 0.3f;
+constexpr int shadow_crossings = 8;
 
 /// Just under the scene, so that a flat bottom hides the ground rather than fighting with it.
-double ground_height(const Bounds& bounds) {
-  return bounds.empty() ? 0 : bounds.lower.y - 4e-6 * length(bounds.size());
+double ground_height(const Bounds& bounds, const Camera& camera) {
+  if (bounds.empty()) return 0;
+  const double sight = length(camera.target.value_or(Double3{}) - camera.eye.value_or(Double3{}));
+  return bounds.lower.y - 4e-6 * (std::abs(bounds.lower.y) + std::min(sight, 4 * length(bounds.size())));
 }
 
 }  // namespace
 
 FrameSetup::FrameSetup(const DeviceScene& built, const Settings& settings, const Camera& camera)
     : scene(built.view()) {
-  const double height = ground_height(built.bounds());
+  const double height = ground_height(built.bounds(), camera);
   const bool suits =
       !settings.environment.radiance && !built.bounds().empty() && camera.eye.value_or(Double3{}).y > height;
   scene.has_ground =
@@ -30,7 +33,7 @@ FrameSetup::FrameSetup(const DeviceScene& built, const Settings& settings, const
 
   const Sampling& sampling = settings.sampling;
   const bool unbiased = sampling.denoise == Denoise::off;
-  frame = {.camera = to_layout(camera, settings.film),
+  frame = {.camera = to_layout(camera, settings.film, built.bounds()),
            .sky = make_sky(settings.environment, settings.sun, camera),
            .filter = static_cast<layout::Filter>(settings.film.filter),
            .bounces = sampling.bounces,
@@ -39,7 +42,8 @@ FrameSetup::FrameSetup(const DeviceScene& built, const Settings& settings, const
            .indirect_limit = unbiased
                                  ? std::numeric_limits<float>::infinity()
                                  : indirect_limit * std::exp2(-std::min(settings.film.exposure_ev, 0.0f)),
-           .caustic_alpha = unbiased ? 0 : caustic_alpha};
+           .caustic_alpha = unbiased ? 0 : caustic_alpha,
+           .shadow_crossings = unbiased || !built.has_glass() ? 0 : shadow_crossings};
 }
 
 }  // namespace voxlume::render

@@ -15,15 +15,22 @@ namespace {
 /// The share of the picture's width or height that a framed scene fills.
 constexpr double fill = 0.86;
 
+Double3 center_of(const DeviceScene& built) {
+  return built.bounds().empty() ? Double3{} : built.bounds().center();
+}
+
 /// Calls `visit(center, radius)` for balls in render space that together outline the scene closely.
 template <class Visit>
 void visit_outline(const Scene& scene, const DeviceScene& built, const Visit& visit) {
   const auto visit_box = [&](const Transform& transform, const Bounds& box) {
-    for (int i = 0; i < 8; ++i) visit(transform.point(box.corner(i)), 0.0);
+    for (int i = 0; i < 8 && !box.empty(); ++i) visit(transform.point(box.corner(i)), 0.0);
   };
   const auto objects = scene.all<Object>();
-  // Among many parts, each is too small for its exact shape to matter.
-  const bool many = objects.size() > 256;
+  if (objects.size() > 256) {
+    // Among many parts, each is too small for its exact shape to matter.
+    for (const Bounds& box : built.extents().each) visit_box(built.to_render(), box);
+    return;
+  }
   for (const Object& object : objects) {
     const Transform transform = built.to_render() * object.transform;
     if (const auto* sphere = std::get_if<Sphere>(&object.shape)) {
@@ -31,7 +38,7 @@ void visit_outline(const Scene& scene, const DeviceScene& built, const Visit& vi
             sphere->radius * std::max({length(transform.x), length(transform.y), length(transform.z)}));
     } else if (const auto* id = std::get_if<Id<Mesh>>(&object.shape)) {
       const Mesh& mesh = scene.get(*id);
-      const std::size_t stride = mesh.triangles.size() / (many ? 64 : 8192) + 1;
+      const std::size_t stride = mesh.triangles.size() / (2048 + 16384 / objects.size()) + 1;
       for (std::size_t i = 0; i < mesh.triangles.size(); i += stride) {
         for (const std::uint32_t corner : mesh.triangles[i])
           visit(transform.point(Double3(mesh.positions[corner])), 0.0);
@@ -40,7 +47,7 @@ void visit_outline(const Scene& scene, const DeviceScene& built, const Visit& vi
       const auto& chunks = scene.get(std::get<Id<VoxelGrid>>(object.shape)).chunks();
       for (const auto& [key, chunk] : chunks) {
         const Transform placed = transform * Transform::translate(Double3(chunk_at(key)) * VoxelChunk::side);
-        if (many || chunks.size() > 64) {
+        if (chunks.size() * objects.size() > 64) {
           visit_box(placed, chunk->bounds());
           continue;
         }
@@ -69,7 +76,7 @@ Camera fit(const Scene& scene, const DeviceScene& built, Camera camera, const Fi
   std::array<double, 4> reach{-Bounds::far, -Bounds::far, -Bounds::far, -Bounds::far};
   for (int i = 0; i < 4; ++i)
     normals[i] = across[i / 2] * (i % 2 == 0 ? 1 : -1) - axes.forward * (converges ? tangents[i / 2] : 0);
-  Double3 target = camera.target.value_or(Double3{});
+  Double3 target = camera.target.value_or(center_of(built));
   visit_outline(scene, built, [&](Double3 center, double radius) {
     for (int i = 0; i < 4; ++i) {
       reach[i] = std::max(reach[i],
@@ -98,7 +105,7 @@ Camera fit(const Scene& scene, const DeviceScene& built, Camera camera, const Fi
 Camera frame_scene(const Scene& scene, const DeviceScene& built, Camera camera, const Film& film) {
   const Double3 size = built.bounds().size();
   if (!(max_component(size) > 0)) {
-    camera.target = camera.target.value_or(Double3{});
+    camera.target = camera.target.value_or(center_of(built));
     camera.eye = *camera.target + Double3{0, 0, 1};
     return camera;
   }
@@ -115,7 +122,7 @@ Camera frame_scene(const Scene& scene, const DeviceScene& built, Camera camera, 
 
 bool sees_scene(const Camera& camera, const Film& film, const DeviceScene& built) {
   constexpr int side = 32;
-  const layout::Camera view = to_layout(camera, film);
+  const layout::Camera view = to_layout(camera, film, built.bounds());
   RayQuery rays;
   for (int i = 0; i < side * side; ++i) {
     const int column = i % side, row = i / side;
@@ -139,8 +146,9 @@ Camera choose_camera(const Scene& scene, const Settings& settings, const DeviceS
   const Camera& asked = settings.camera;
   const Camera usual;
   Camera camera = moved(asked, built.to_render());
+  if (asked.up == usual.up) camera.up = usual.up;  // The model's own vertical.
   if (asked.eye) {
-    camera.target = camera.target.value_or(Double3{});
+    camera.target = camera.target.value_or(center_of(built));
     return camera;
   }
   const bool aimed = asked.azimuth_degrees || asked.elevation_degrees;
@@ -151,12 +159,12 @@ Camera choose_camera(const Scene& scene, const Settings& settings, const DeviceS
     if (asked.projection != usual.projection) stored.projection = asked.projection;
     if (asked.up != usual.up) stored.up = camera.up;
     if (!stored.eye) return frame_scene(scene, built, stored, settings.film);
-    stored.target = stored.target.value_or(Double3{});
+    stored.target = stored.target.value_or(center_of(built));
     if (stored.eye != stored.target && !is_buried(scene, built, *stored.eye) &&
         sees_scene(stored, settings.film, built))
       return stored;
   }
-  if (asked.up == usual.up) camera.up = usual.up;
+
   return frame_scene(scene, built, camera, settings.film);
 }
 

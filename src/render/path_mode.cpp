@@ -16,7 +16,7 @@ constexpr int longest_pass = 64;
 /// the rays that a picture may take for each of its pixels.
 constexpr int least_samples = 16;
 constexpr double clean_noise = 1.4;
-constexpr double ray_budget = 256;
+constexpr double ray_budget = 200;
 /// A small picture gets the budget of one this large.
 constexpr double least_budget_pixels = 1280 * 720;
 constexpr int most_samples = 4096;
@@ -124,7 +124,8 @@ class PathMode {
         const Color change = Color{sum[0], sum[1], sum[2]} * per_sample - mean;
         mean = mean + change * share;
         // A screen shows about the square root of radiance, and little change beyond white.
-        const float level = luminance(mean) * gain_, step = luminance(change) * gain_;
+        const float level = std::min(luminance(mean) * gain_, 1e6f),
+                    step = std::min(std::abs(luminance(change)) * gain_, 1e6f);
         squares += step * step / (4 * (level + 0.01f) * (1 + level * level));
       }
     }

@@ -22,6 +22,28 @@ Mesh rectangle_mesh() {
   return mesh;
 }
 
+Mesh sphere_mesh() {
+  constexpr std::uint32_t rows = 32, columns = 64;
+  Mesh mesh;
+  for (std::uint32_t row = 0; row <= rows; ++row) {
+    for (std::uint32_t column = 0; column <= columns; ++column) {
+      // Points on the seam and at the poles coincide exactly, which keeps the mesh closed.
+      const double polar = radians(180.0 * row / rows),
+                   turn = radians(360.0 * (column % columns) / columns - 180);
+      const double ring = row % rows == 0 ? 0 : std::sin(polar);
+      mesh.positions.push_back(
+          Float3(Double3{ring * std::sin(turn), std::cos(polar), ring * std::cos(turn)}));
+      mesh.uvs.push_back({static_cast<float>(column) / columns, static_cast<float>(row) / rows});
+      if (row == rows || column == columns) continue;
+      const std::uint32_t top = row * (columns + 1) + column, bottom = top + columns + 1;
+      if (row > 0) mesh.triangles.push_back({top, bottom, top + 1});
+      if (row + 1 < rows) mesh.triangles.push_back({top + 1, bottom, bottom + 1});
+    }
+  }
+  mesh.normals = mesh.positions;
+  return mesh;
+}
+
 Mesh box_mesh() {
   Mesh mesh;
   for (int face = 0; face < 6; ++face) {

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <atomic>
 
-#include "base/parallel.hpp"
+#include "scene/extents.hpp"
 
 namespace voxlume {
 namespace {
@@ -47,36 +47,19 @@ std::vector<Object> Scene::import(Scene other) {
   return std::move(other.list<Object>());
 }
 
-Bounds Scene::bounds(const Object& object) const {
-  const Transform& transform = object.transform;
-  if (const auto* grid = std::get_if<Id<VoxelGrid>>(&object.shape))
-    return transform.bounds(get(*grid).bounds());
-  if (const auto* sphere = std::get_if<Sphere>(&object.shape)) {
-    Double3 reach;
-    for (int axis = 0; axis < 3; ++axis) {
-      reach[axis] = sphere->radius * length(Double3{transform.x[axis], transform.y[axis], transform.z[axis]});
-    }
-    return {transform.origin - reach, transform.origin + reach};
-  }
-  const Mesh& mesh = get(std::get<Id<Mesh>>(object.shape));
-  Bounds result;
-  for (const auto& triangle : mesh.triangles) {
-    for (const std::uint32_t corner : triangle)
-      result.extend(transform.point(Double3(mesh.positions[corner])));
-  }
-  return result;
+UpAxis Scene::up_axis(const Settings& with) const {
+  if (with.model_up != UpAxis::automatic) return with.model_up;
+  return !with.camera.eye || with.camera.up == Double3{0, 0, 1} ? usual_up : UpAxis::y;
 }
 
 SceneSummary Scene::summary() const {
-  SceneSummary result;
-  const auto objects = all<Object>();
-  std::vector<Bounds> boxes(objects.size());
-  parallel_for(objects.size(), 1, [&](std::size_t i) { boxes[i] = bounds(objects[i]); });
-  for (const Bounds& box : boxes) result.bounds.extend(box);
-  for (const Object& object : objects) {
+  SceneSummary result{.bounds = Extents(*this).all};
+  std::vector<std::uint64_t> voxels(all<VoxelGrid>().size());
+  std::ranges::transform(all<VoxelGrid>(), voxels.begin(), &VoxelGrid::count);
+  for (const Object& object : all<Object>()) {
     if (const auto* mesh = std::get_if<Id<Mesh>>(&object.shape))
       result.triangles += get(*mesh).triangles.size();
-    if (const auto* grid = std::get_if<Id<VoxelGrid>>(&object.shape)) result.voxels += get(*grid).count();
+    if (const auto* grid = std::get_if<Id<VoxelGrid>>(&object.shape)) result.voxels += voxels[grid->index];
     result.spheres += std::holds_alternative<Sphere>(object.shape) ? 1 : 0;
   }
   return result;

@@ -155,7 +155,7 @@ const std::string facet =
 TEST(Stl, BinaryThatStartsWithSolid) {
   const Scene scene = load("A.STL", binary_stl("solid part\n", 1));
   expect_facing_z(scene, 1, 1);
-  EXPECT_EQ(scene.settings.model_up, UpAxis::z);
+  EXPECT_EQ(scene.usual_up, UpAxis::z);
   expect_prefixes_refused("a.stl", binary_stl("solid part\n", 1), load_scene);
 }
 

@@ -2,6 +2,7 @@
 
 #include <voxlume/files.hpp>
 
+#include "scene/extents.hpp"
 #include "support/files.hpp"
 
 namespace voxlume {
@@ -99,8 +100,8 @@ TEST_F(SceneFile, TransformsApplyInOneOrderHoweverTheyAreWritten) {
   expect_near(objects[0].transform.point({0, 1, 0}), {12, 0, 0});
   expect_near(objects[1].transform.point({1, 0, 0}), {0, 1, 0});
   expect_near(objects[2].transform.point({1, 0, 0}), {5, 7, 7});
-  expect_near(scene.bounds(objects[3]).upper, {1, 0, 2});
-  expect_near(scene.bounds(objects[4]).upper, {1, 2, 3});
+  expect_near(Extents(scene).each[3].upper, {1, 0, 2});
+  expect_near(Extents(scene).each[4].upper, {1, 2, 3});
 }
 
 TEST_F(SceneFile, ParametersChangeAPreset) {

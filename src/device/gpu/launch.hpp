@@ -13,6 +13,7 @@
   X(any_in_bvh)                \
   X(shade_paths)               \
   X(settle_shadows)            \
+  X(cross_shadows)             \
   X(sum_tiles)                 \
   X(develop_pixels)
 
@@ -40,7 +41,7 @@ struct Hit {
 
 /// Room for the one-lane `Path` or `Shadow`.
 struct alignas(16) Item {
-  std::int32_t words[8];
+  std::int32_t words[12];
 };
 
 /// Rays, each with an item, in no particular order.
@@ -62,7 +63,7 @@ struct Launch {
 
   Queue in;  ///< The rays to trace, shade or settle.
   Hit* hits;
-  Queue next, sun, lamps;  ///< What `start_paths` and `shade_paths` append to.
+  Queue next, sun, lamps;  ///< What kernels append to.
   std::int32_t bounces;
 
   /// Path `(tile * tile_pixels + pixel) * samples + sample` of a wave.

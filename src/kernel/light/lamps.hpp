@@ -26,14 +26,15 @@ struct SphereCone {
   }
 };
 
-/// The pdf with which `sample_lamps` at the ray's origin finds the point that the ray hit.
-VOXLUME_KERNEL Float lamp_pdf(const layout::Scene& scene, const Ray& ray, const Hit& hit,
+/// The pdf with which `sample_lamps`, this far `behind` the ray's origin, finds the point that the ray hit.
+VOXLUME_KERNEL Float lamp_pdf(const layout::Scene& scene, const Ray& ray, const Hit& hit, Float behind,
                               const SurfacePoint& point, Float density) {
-  Float pdf = flat_lamp_pdf(density, hit.t, dot(point.normal, ray.direction));
+  Float pdf = flat_lamp_pdf(density, behind + hit.t, dot(point.normal, ray.direction));
   if (const Mask round = (hit.source == 0) & has_any(hit.primitive, layout::hit_sphere_flag); any(round)) {
     using S = layout::Sphere;
     const auto sphere = gather(scene.spheres, select(round, hit.primitive ^ layout::hit_sphere_flag, 0));
-    pdf = select(round, SphereCone(sphere[&S::center] - ray.origin, sphere[&S::radius], density).pdf, pdf);
+    pdf =
+        select(round, SphereCone(sphere[&S::center] - ray.at(-behind), sphere[&S::radius], density).pdf, pdf);
   }
   return select(has_any(point.bits, point_in_lamps), pdf, 0.0f);
 }

@@ -12,7 +12,8 @@ namespace voxlume::VOXLUME_TARGET {
 /// What a path carries beside its ray. Queues copy whatever is added here.
 struct Path {
   Vec3 throughput;
-  Float pdf;  ///< Of the ray's direction; `far_away` where no light sample could have taken it.
+  Float pdf;       ///< Of the ray's direction; `far_away` where no light sample could have taken it.
+  Float straight;  ///< How far it has come through glass that shadow rays cross as if it did not bend.
   Float least_alpha;
   Sampler sampler;
   Int pixel;  ///< The schedule's name for it.
@@ -26,6 +27,7 @@ struct PathRay {
 /// Light for a pixel, if a ray meets nothing.
 struct Shadow {
   Vec3 radiance;
+
   Int pixel;
 };
 
@@ -49,7 +51,7 @@ VOXLUME_KERNEL PathRay generate(const layout::Frame& frame, Int x, Int y, Int sa
   const Sampler sampler = make_sampler(frame.seed, x, y, sample);
   const Vec2 offset = sample_filter(frame.filter, sampler.pair(0).unit());
   return {camera_ray(frame.camera, {to_float(x) + 0.5f + offset.x, to_float(y) + 0.5f + offset.y}),
-          {splat(1.0f), far_away, Bsdf::mirror_alpha, sampler, pixel}};
+          {splat(1.0f), far_away, 0.0f, Bsdf::mirror_alpha, sampler, pixel}};
 }
 
 /// What a pixel may be given of light that has scattered `bounces` times: finite, and within the frame's
@@ -71,6 +73,23 @@ VOXLUME_KERNEL Vec3 escape(const layout::Frame& frame, const Ray& ray, const Pat
                splat(sky.sun_radiance) * select(sun, mis_weight(path.pdf, cone_pdf(sky.sun_versine)), 0.0f);
   }
   return admit(frame, path, bounces, path.throughput * radiance);
+}
+
+/// Takes a shadow ray on through the surface that it hit, dimmed; it falls idle unless that is glass.
+VOXLUME_KERNEL Connection cross_glass(const layout::Scene& scene, const Ray& ray, const Shadow& shadow,
+                                      const Hit& hit) {
+  const Mask active = hit.source != layout::hit_nothing;
+  const SurfacePoint point = point_at(scene, ray, hit, active);
+  const Surface surface = surface_of(scene, point, material_base(scene, point.material));
+  // Unbent, the ray meets both faces of a solid at its angle in the air.
+  const Float fresnel =
+      fresnel_dielectric(abs(dot(ray.direction, point.normal)), max(surface.eta, 1.0f / surface.eta));
+  const Float through = surface.transmission * (1.0f - surface.metallic) * (1.0f - fresnel);
+  const Vec3 origin = point.spawn(ray.direction);
+  // Starting off the surface moves the ray's end too, which must stay short of the lamp.
+  const Float left = max(ray.t_max - hit.t - 8.0f * point.margin, 0.0f);
+  return {{origin, ray.direction, select(active & (through > 0.0f), left, -1.0f)},
+          {shadow.radiance * surface.color * through, shadow.pixel}};
 }
 
 /// A path where it has hit a surface after `bounces` scattering events.
@@ -95,8 +114,8 @@ class PathVertex {
   [[nodiscard]] VOXLUME_KERNEL Vec3 emitted() const {
     const Emission emission =
         emission_of(scene_, point_.material, bits(), point_.paint.uv, has_any(point_.bits, point_behind));
-    const Float weight =
-        mis_weight(path_.pdf, lamp_pdf(scene_, ray_, hit_, point_, emission.density) * lamp_trust());
+    const Float weight = mis_weight(
+        path_.pdf, lamp_pdf(scene_, ray_, hit_, path_.straight, point_, emission.density) * lamp_trust());
     return admit(frame_, path_, bounces_, path_.throughput * emission.radiance * weight);
   }
 
@@ -124,7 +143,10 @@ class PathVertex {
     const Basis basis(any(glossy) ? select(glossy, reflecting_normal(), point_.shading_normal)
                                   : point_.shading_normal);
     const Vec3 wo = basis.to_local(-ray_.direction);
-    const Bsdf bsdf(surface_of(scene_, point_, base_), {wo.x, wo.y, max(wo.z, 1e-5f)}, path_.least_alpha);
+    const Surface surface = surface_of(scene_, point_, base_);
+    // Glass needs no blurring, since shadow rays cross it, and would lose light by it.
+    const Bsdf bsdf(surface, {wo.x, wo.y, max(wo.z, 1e-5f)},
+                    select(surface.transmission > 0.0f, Bsdf::mirror_alpha, path_.least_alpha));
     return {basis, bsdf,
             bsdf.glossy() || (scene_.lamp_count > 0 && scene_.lamp_candidate_bits > 0)
                 ? draw(draw_choices).unit()
@@ -159,13 +181,14 @@ class PathVertex {
   [[nodiscard]] VOXLUME_KERNEL Connection connect(const Shading& shading, const LightSample& light) const {
     const Vec3 wi = shading.basis.to_local(light.direction), origin = point_.spawn(light.direction);
     const BsdfValue bsdf = shading.bsdf.eval(wi);
+
     const Vec3 radiance =
         admit(frame_, path_, bounces_ + 1,
               path_.throughput * bsdf.value * light.weight * mis_weight(light.pdf, bsdf.pdf));
     // The distance was measured from the front, and a transmitted ray starts behind.
     const Float distance = light.distance - select(wi.z < 0.0f, 4.0f * point_.margin, 0.0f);
-    const Mask useful =
-        active_ & same_side(wi, light.direction) & (max_component(radiance) > 0.0f) & !shading.bsdf.sharp();
+    const Mask useful = active_ & same_side(wi, light.direction) & (max_component(radiance) > 0.0f) &
+                        !(shading.bsdf.sharp() | follows_shadows(wi.z < 0.0f));
     return {{origin, light.direction, select(useful, max(distance, 0.0f), -1.0f)}, {radiance, path_.pixel}};
   }
 
@@ -180,8 +203,13 @@ class PathVertex {
       alive = alive & (to_unit(draw(draw_roulette).x) < survival);
       throughput = throughput / survival;
     }
+    // What clear glass reflects of a small light would only be speckle, so that is left to the shadow rays
+    // too.
+    const Mask follows =
+        follows_shadows((sample.wi.z < 0.0f) | (shading.bsdf.sharp() & shading.bsdf.transmits()));
     return {{point_.spawn(direction), direction, select(alive, far_away, -1.0f)},
-            {throughput, select(shading.bsdf.sharp(), far_away, sample.pdf),
+            {throughput, select(follows, path_.pdf, select(shading.bsdf.sharp(), far_away, sample.pdf)),
+             select(follows, path_.straight + hit_.t, 0.0f),
              max(select(sample.diffuse, frame_.caustic_alpha, 0.0f), path_.least_alpha), path_.sampler,
              path_.pixel}};
   }
@@ -199,6 +227,12 @@ class PathVertex {
   /// Multiple importance sampling counts a lamp sample as this many, for the candidates behind it.
   [[nodiscard]] VOXLUME_KERNEL float lamp_trust() const {
     return static_cast<float>(1 + scene_.lamp_candidate_bits);
+  }
+
+  /// Of the lanes that `cross` glass, those whose last shadow rays have crossed it too. The
+  /// path then keeps its pdf, and shares the light beyond with them as if there were no glass.
+  [[nodiscard]] VOXLUME_KERNEL Mask follows_shadows(Mask cross) const {
+    return frame_.shadow_crossings > 0 ? cross & (path_.pdf < far_away) : no_lanes();
   }
 
   /// A shading normal must not let light through the surface itself.

@@ -27,10 +27,11 @@ VOXLUME_KERNEL SurfacePoint through_instance(const layout::Scene& scene, const R
 
   const auto instance = gather(scene.instances, index);
   const Affine to_local = instance[&I::to_local], to_world = instance[&I::to_world];
+  const Float reach = max(point.margin / rounding_margin, max_component(abs(point.position)));
   point.position = to_world.point(point.position);
   point.normal = normalize_any(to_local.normal_back(point.normal));
   point.shading_normal = normalize_any(to_local.normal_back(point.shading_normal));
-  point.margin = to_world.magnitude(point.margin / rounding_margin) * rounding_margin;
+  point.margin = to_world.magnitude(reach) * rounding_margin;
   point.material = select(instanced, instance[&I::material], point.material);
   point.bits = select(instanced, 0, point.bits);
   return point;
@@ -52,9 +53,11 @@ VOXLUME_KERNEL SurfacePoint triangle_point(const layout::Scene& scene, const Ray
     const Vec2 weights{saturate(w.x), saturate(w.y)};
 
     SurfacePoint point =
-        plain_point(a + (b - a) * weights.x + (c - a) * weights.y, normalize_any(cross(b - a, c - a)),
+        plain_point(a + (b - a) * weights.x + (c - a) * weights.y, normalize_any(precise_cross(b - a, c - a)),
                     triangle[&T::bits] & layout::triangle_material);
-    point.margin = max_component(max(max(abs(a), abs(b)), abs(c))) * rounding_margin;
+    // Only rounding along the normal matters, so a level floor may be of any size.
+    point.margin =
+        dot(abs(point.normal) + splat(0x1p-12f), max(max(abs(a), abs(b)), abs(c))) * rounding_margin;
     point.paint = paint_at(scene, triangle, weights);
     const Mask smooth = (first[&V::normal] != layout::no_normal) & (second[&V::normal] != layout::no_normal) &
                         (third[&V::normal] != layout::no_normal);

@@ -29,13 +29,13 @@ VOXLUME_KERNEL SurfacePoint voxel_point(const layout::Scene& scene, const Ray& w
   const Vec3 toward_ray = times_sign(axis, -ray.direction);
 
   const GridPages pages(grid);
-  Int voxel = voxel_at(scene.voxels, pages, cell, active);
+  Int voxel = contents_at(scene.voxels, pages, cell, active).voxel;
   const Mask inside = active & has_any(hit.primitive, layout::voxel_hit_inside);
   Mask of_left = no_lanes();
   Float outer_ior = 1.0f;
   if (any(inside)) {
     using M = layout::Material;
-    const Int left = voxel_at(scene.voxels, pages, cell + floor_to_int(toward_ray), inside);
+    const Int left = contents_at(scene.voxels, pages, cell + floor_to_int(toward_ray), inside).voxel;
     const Int material = voxel_material(grid, left);
     const Mask opaque = gather(scene.materials, material, &M::lobes)[&M::Lobes::transmission] == 0.0f;
     of_left = inside & ((voxel == 0) | opaque);

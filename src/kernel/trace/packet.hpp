@@ -126,30 +126,30 @@ class PacketTraversal {
     }
   }
 
-  /// A bit for each of the leaf's triangles whose box the beam meets.
-  [[nodiscard]] VOXLUME_KERNEL unsigned candidates(const TriangleLeaf& leaf, const Beam& beam) const {
-    const Mask used = (load(leaf.ids) != leaf.ids[0]) | first_lanes(1);
-    if (scene_.tiny) return lane_bits(used);
-    const auto corner = [&](int k) VOXLUME_LAMBDA {
-      return Vec3{load(leaf.corners[0][k]), load(leaf.corners[1][k]), load(leaf.corners[2][k])};
-    };
-    const Vec3 lower = min(min(corner(0), corner(1)), corner(2)),
-               upper = max(max(corner(0), corner(1)), corner(2));
-    const Vec3 pad = splat(max_component(max(-lower, upper)) * 0x1p-20f);
-    return lane_bits(used & (beam.overlap(lower - pad, upper + pad, max_of_lanes(hit_.t)) >= 0.0f));
-  }
-
+  /// With triangles in lanes, finds those whose boxes the beam meets; then tests each with rays in lanes.
   VOXLUME_KERNEL void visit_triangles(const TriangleLeaf& leaf, const Beam& beam, bool cutouts) {
-    for (unsigned left = candidates(leaf, beam); left != 0; left &= left - 1) {
+    const auto& c = leaf.corners;
+    const auto corners = [&](int k) VOXLUME_LAMBDA {
+      return Vec3{load(c[0][k]), load(c[1][k]), load(c[2][k])};
+    };
+    Mask candidates = (load(leaf.ids) != leaf.ids[0]) | first_lanes(1);
+    if (!scene_.tiny) {
+      const Vec3 lower = min(min(corners(0), corners(1)), corners(2)),
+                 upper = max(max(corners(0), corners(1)), corners(2));
+      const Vec3 pad = splat(max_component(max(-lower, upper)) * 0x1p-20f);
+      candidates = candidates & (beam.overlap(lower - pad, upper + pad, max_of_lanes(hit_.t)) >= 0.0f);
+    }
+    const Vec3 normals = precise_cross(corners(1) - corners(0), corners(2) - corners(0));
+    for (unsigned left = lane_bits(candidates); left != 0; left &= left - 1) {
       const int i = lowest_bit(left);
-      const auto& c = leaf.corners;
-      const TriangleTest test(sheared_, turn_({c[0][0][i], c[1][0][i], c[2][0][i]}),
-                              turn_({c[0][1][i], c[1][1][i], c[2][1][i]}),
-                              turn_({c[0][2][i], c[1][2][i], c[2][2][i]}));
+      const auto corner = [&](int k) VOXLUME_LAMBDA { return Vec3{c[0][k][i], c[1][k][i], c[2][k][i]}; };
+      const TriangleTest test(sheared_, turn_(corner(0)), turn_(corner(1)), turn_(corner(2)));
       if (!scene_.tiny && !any(test.crosses())) continue;
-      Mask met = test.crosses() & is_within(test.t(), hit_.t);
+      const Float t = intersect_plane({lane(normals.x, i), lane(normals.y, i), lane(normals.z, i)},
+                                      corner(0) - ray_.origin, ray_.direction);
+      Mask met = test.crosses() & is_within(t, hit_.t);
       if (cutouts && any(met)) met = met & is_covered(scene_, sheared_, leaf.ids[i], test.barycentrics());
-      keep_nearer<query>(hit_, met, {test.t(), instance_, leaf.ids[i]});
+      keep_nearer<query>(hit_, met, {t, instance_, leaf.ids[i]});
     }
   }
 

@@ -30,26 +30,32 @@ VOXLUME_KERNEL ShearedRay shear_ray(const AxisTurn& turn, Vec3 origin, Vec3 dire
   return {turn(origin), {-d.x * scale, -d.y * scale, scale}};
 }
 
+/// When a ray crosses the plane with this normal, given the way from its origin to a point of the plane. With
+/// a normal from `precise_cross`, its error is that of the corners along the normal, and not of their
+/// distance: a ray can then start just above a huge floor or a long sliver. Not finite for a plane seen edge
+/// on.
+VOXLUME_KERNEL Float intersect_plane(Vec3 normal, Vec3 to_point, Vec3 direction) {
+  return dot(normal, to_point) / dot(normal, direction);
+}
+
 /// The watertight test of Woop, Benthin and Wald (2013). Two triangles compute the same number for the edge
 /// that they share, and zero counts for both, so no ray passes between them.
 class TriangleTest {
  public:
   /// The corners are in the ray's turned axes.
-  VOXLUME_KERNEL TriangleTest(const ShearedRay& ray, Vec3 a, Vec3 b, Vec3 c) {
-    a = project(ray, a);
-    b = project(ray, b);
-    c = project(ray, c);
-    weights_ = {edge(b, c), edge(c, a), edge(a, b)};
-    depths_ = {a.z, b.z, c.z};
-    scale_ = ray.shear.z;
+  VOXLUME_KERNEL TriangleTest(const ShearedRay& ray, Vec3 a, Vec3 b, Vec3 c)
+      : a_(a - ray.origin), b_(b - ray.origin), c_(c - ray.origin), shear_(ray.shear) {
+    const Vec2 p = project(a_), q = project(b_), r = project(c_);
+    weights_ = {edge(q, r), edge(r, p), edge(p, q)};
   }
 
   /// Whether the ray's line passes through the triangle.
   [[nodiscard]] VOXLUME_KERNEL Mask crosses() const {
     return (min_component(weights_) >= 0.0f) | (max_component(weights_) <= 0.0f);
   }
-  /// NaN for a triangle that is seen edge on.
-  [[nodiscard]] VOXLUME_KERNEL Float t() const { return dot(weights_, depths_) * (scale_ / total()); }
+  [[nodiscard]] VOXLUME_KERNEL Float t() const {
+    return intersect_plane(precise_cross(b_ - a_, c_ - a_), a_, {-shear_.x, -shear_.y, 1.0f}) * shear_.z;
+  }
   /// The weights of the second and third corners.
   [[nodiscard]] VOXLUME_KERNEL Vec2 barycentrics() const {
     const Float inverse = 1.0f / total();
@@ -57,17 +63,15 @@ class TriangleTest {
   }
 
  private:
-  VOXLUME_KERNEL static Vec3 project(const ShearedRay& ray, Vec3 corner) {
-    const Vec3 p = corner - ray.origin;
-    return {mul_add(ray.shear.x, p.z, p.x), mul_add(ray.shear.y, p.z, p.y), p.z};
+  [[nodiscard]] VOXLUME_KERNEL Vec2 project(Vec3 p) const {
+    return {mul_add(shear_.x, p.z, p.x), mul_add(shear_.y, p.z, p.y)};
   }
-  VOXLUME_KERNEL static Float edge(Vec3 p, Vec3 q) {
+  VOXLUME_KERNEL static Float edge(Vec2 p, Vec2 q) {
     return rounded_product(p.x, q.y) - rounded_product(p.y, q.x);
   }
   [[nodiscard]] VOXLUME_KERNEL Float total() const { return weights_.x + weights_.y + weights_.z; }
 
-  Vec3 weights_, depths_;
-  Float scale_;
+  Vec3 a_, b_, c_, shear_, weights_;
 };
 
 /// The first crossing ahead of the origin; negative or NaN if there is none. Measuring from the point

@@ -1,12 +1,38 @@
 /// BVH traversal for scattered rays: lanes hold a node's children or a leaf's triangles, and many rays are in
-/// flight. They take each step in turn, in loops without a branch to mispredict, and a ray's next node is
-/// fetched while the others work.
+/// flight. They take each step in turn, in loops without a branch to mispredict, so that one
+/// ray's wait for memory overlaps the work of the next.
 #pragma once
 
 #include "kernel/trace/bvh.hpp"
 #include "kernel/trace/cutout.hpp"
 
 namespace voxlume::VOXLUME_TARGET {
+
+/// Item `index` of an array of packets: `view[&Packet::member]` is that member of its one lane.
+template <class Packet>
+class LaneView {
+ public:
+  LaneView() = default;
+  VOXLUME_KERNEL LaneView(const Packet* packets, unsigned index)
+      : first_(reinterpret_cast<const float*>(packets + index / lane_count) + index % lane_count) {}
+
+  VOXLUME_KERNEL float operator[](Float Packet::*member) const { return *at(member); }
+  VOXLUME_KERNEL std::uint32_t operator[](Int Packet::*member) const {
+    return *reinterpret_cast<const std::uint32_t*>(at(member));
+  }
+  /// In every lane.
+  VOXLUME_KERNEL Vec3 operator[](Vec3 Packet::*member) const {
+    return {at(member)[0], at(member)[lane_count], at(member)[2 * lane_count]};
+  }
+
+ private:
+  template <class Member>
+  [[nodiscard]] VOXLUME_KERNEL const float* at(Member Packet::*member) const {
+    return first_ + offset_of(member) / sizeof(float);
+  }
+
+  const float* first_;
+};
 
 template <Query query>
 class StreamTraversal {
@@ -57,15 +83,14 @@ class StreamTraversal {
 
   /// What the tests need of a ray, worked out in lanes.
   struct Prepared {
-    Vec3 inverse, offset;
-    ShearedRay sheared;
+    Vec3 inverse, offset, turned_origin, shear;
     Int near_x, near_y, near_z;  ///< Where in a node the sides are that the ray meets first, in bytes.
     Int octant;
     Int turned_x, turned_y, turned_z;  ///< Where in a leaf the turned axes are, in bytes.
   };
 
   struct alignas(64) Flight {
-    const Prepared* ray;  ///< Shifted, so that the ray is in lane 0.
+    LaneView<Prepared> ray;
     const std::int32_t* hit_id;
     std::int32_t link;
     std::uint32_t size;
@@ -89,25 +114,11 @@ class StreamTraversal {
     const Int x = bits_of(inverse.x) >> 31, y = bits_of(inverse.y) >> 31, z = bits_of(inverse.z) >> 31;
     const AxisTurn turn(ray.direction);
     const Vec3 turned = turn({float_from_bits(0), float_from_bits(axis), float_from_bits(2 * axis)});
-    return {inverse,
-            -(ray.origin * inverse),
-            shear_ray(turn, ray.origin, ray.direction),
-            x & side,
-            (y & side) + 2 * side,
-            (z & side) + 4 * side,
-            (x & 1) | (y & 2) | (z & 4),
-            bits_of(turned.x),
-            bits_of(turned.y),
-            bits_of(turned.z)};
+    const ShearedRay sheared = shear_ray(turn, ray.origin, ray.direction);
+    return {inverse,           -(ray.origin * inverse), sheared.origin,        sheared.shear,
+            x & side,          (y & side) + 2 * side,   (z & side) + 4 * side, (x & 1) | (y & 2) | (z & 4),
+            bits_of(turned.x), bits_of(turned.y),       bits_of(turned.z)};
   }
-
-  template <class Packet>
-  VOXLUME_KERNEL static const Packet* shifted(const Packet* packets, unsigned index) {
-    return reinterpret_cast<const Packet*>(reinterpret_cast<const float*>(packets + index / lane_count) +
-                                           index % lane_count);
-  }
-
-  VOXLUME_KERNEL static Vec3 spread(const Vec3& v) { return {lane(v.x, 0), lane(v.y, 0), lane(v.z, 0)}; }
 
   template <class T>
   VOXLUME_KERNEL static Float load_at(const T& item, std::size_t byte) {
@@ -121,8 +132,8 @@ class StreamTraversal {
 
   VOXLUME_KERNEL void launch(Flight& f) {
     f.index = waiting_[next_waiting_++];
-    f.ray = shifted(prepared_, f.index);
-    f.t = lane(shifted(hits_, f.index)->t, 0);
+    f.ray = LaneView(prepared_, f.index);
+    f.t = LaneView(hits_, f.index)[&Hit::t];
     f.t_in_instance = -1;
     f.instance = 0;
     f.hit_id = nullptr;
@@ -143,14 +154,14 @@ class StreamTraversal {
 
   VOXLUME_KERNEL void visit_node(Flight& f) const {
     const Node& node = follow<Node>(bvh_, f.link);
-    const Prepared& ray = *f.ray;
-    const Vec3 inverse = spread(ray.inverse), offset = spread(ray.offset);
-    const std::uint32_t x = lane(ray.near_x, 0), y = lane(ray.near_y, 0), z = lane(ray.near_z, 0),
+    const LaneView<Prepared> ray = f.ray;
+    const Vec3 inverse = ray[&Prepared::inverse], offset = ray[&Prepared::offset];
+    const std::uint32_t x = ray[&Prepared::near_x], y = ray[&Prepared::near_y], z = ray[&Prepared::near_z],
                         flip = sizeof(Float);
     const Vec3 enter = Vec3{load_at(node, x), load_at(node, y), load_at(node, z)} * inverse + offset;
     const Vec3 leave =
         Vec3{load_at(node, x ^ flip), load_at(node, y ^ flip), load_at(node, z ^ flip)} * inverse + offset;
-    const Int order = load(node.far_to_near[lane(ray.octant, 0)]);
+    const Int order = load(node.far_to_near[ray[&Prepared::octant]]);
     const Float near = permute(max(max(enter.x, enter.y), max(enter.z, 0.0f)), order);
     const Float far = permute(min(min(leave.x, leave.y), min(leave.z, f.t)) * box_slack, order);
     const Mask met = near <= far;
@@ -162,10 +173,10 @@ class StreamTraversal {
 
   VOXLUME_KERNEL void visit_triangles(Flight& f) const {
     const TriangleLeaf& leaf = follow<TriangleLeaf>(bvh_, f.link);
-    const Prepared& ray = *f.ray;
-    const std::size_t x = lane(ray.turned_x, 0), y = lane(ray.turned_y, 0), z = lane(ray.turned_z, 0),
-                      next = sizeof(Float);
-    const ShearedRay sheared{spread(ray.sheared.origin), spread(ray.sheared.shear)};
+    const LaneView<Prepared> ray = f.ray;
+    const std::size_t x = ray[&Prepared::turned_x], y = ray[&Prepared::turned_y],
+                      z = ray[&Prepared::turned_z], next = sizeof(Float);
+    const ShearedRay sheared{ray[&Prepared::turned_origin], ray[&Prepared::shear]};
     const TriangleTest test(
         sheared, {load_at(leaf, x), load_at(leaf, y), load_at(leaf, z)},
         {load_at(leaf, x + next), load_at(leaf, y + next), load_at(leaf, z + next)},
@@ -213,8 +224,8 @@ class StreamTraversal {
 
   /// The ray in world space, in every lane.
   [[nodiscard]] VOXLUME_KERNEL Ray world_ray(const Flight& f) const {
-    const Ray& ray = *shifted(rays_, f.index);
-    return {spread(ray.origin), spread(ray.direction), f.t};
+    const LaneView ray(rays_, f.index);
+    return {ray[&Ray::origin], ray[&Ray::direction], f.t};
   }
 
   /// Returns whether the flight goes on, perhaps with a new ray.
@@ -262,7 +273,7 @@ class StreamTraversal {
       lane(reinterpret_cast<Float*>(in_instances_ + place / lane_count)[i], place % lane_count) =
           first(reinterpret_cast<const Float*>(&local)[i]);
     }
-    f.ray = shifted(in_instances_, place);
+    f.ray = LaneView(in_instances_, place);
     push(f, layout::link_leave_instance);
     push(f, instance.root);
   }
@@ -274,7 +285,7 @@ class StreamTraversal {
       f.t_in_instance = f.t;
     }
     f.instance = 0;
-    f.ray = shifted(prepared_, f.index);
+    f.ray = LaneView(prepared_, f.index);
   }
 
   const layout::Scene& scene_;

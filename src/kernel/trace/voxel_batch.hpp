@@ -64,7 +64,7 @@ class GridWalk {
         looking.add(f, walks);
         idle.next -= walks ? 1 : 0;
       }
-      if (looking.empty()) return;
+      if (looking.empty()) return finish_swims();
 
       Flights skipping(room_[2]), entering(room_[3]), landing(room_[4]);
       look_up(looking, voxels_.pages, &Flight::page,
@@ -96,6 +96,10 @@ class GridWalk {
   struct Walker {
     VoxelWalk walk;
     Int ray;
+  };
+
+  struct Swimmer : Walker {
+    Int medium;
   };
 
   struct Flight : Walker {
@@ -148,11 +152,36 @@ class GridWalk {
 
   VOXLUME_KERNEL void land(const Flight& f) {
     if (any(f.walk.walking())) Packer(straggler_count_, f.walk.walking()).append<Walker>(stragglers_, f);
-    const Hit found = end_walk(voxels_, pages_, f.walk);
-    if (f.in_place) {
-      Hit& hit = hits_[first(f.ray) / lane_count];
-      return keep_nearer<query>(hit, found.t < hit.t, {found.t, source_, found.primitive});
+    if (const Mask inside = began_inside(f.walk); any(inside)) {
+      Swimmer swimmer{f, 0};
+      swimmer.walk.state = 0;
+      Packer(swimmer_count_, inside).append(swimmers_, swimmer);
     }
+    const Hit found = end_walk(f.walk, false);
+    if (!f.in_place) return deliver(f, found);
+    Hit& hit = hits_[first(f.ray) / lane_count];
+    keep_nearer<query>(hit, found.t < hit.t, {found.t, source_, found.primitive});
+  }
+
+  VOXLUME_KERNEL void finish_swims() {
+    while (swimmer_count_ > 0) {
+      Int& last = swimmers_[swimmer_count_ / lane_count].walk.state;
+      last = select(first_lanes(swimmer_count_ % lane_count), last, walk_missed);
+      const int packets = packets_for(swimmer_count_);
+      swimmer_count_ = 0;
+      for (int i = 0; i < 3 * packets; ++i) {
+        Swimmer& s = swimmers_[i % packets];
+        if (any(s.walk.walking())) swim(voxels_, pages_, s.walk, s.medium);
+      }
+      for (int p = 0; p < packets; ++p) {
+        deliver(swimmers_[p], end_walk(swimmers_[p].walk, true));
+        Packer(swimmer_count_, swimmers_[p].walk.walking()).append(swimmers_, swimmers_[p]);
+      }
+    }
+  }
+
+  /// For lanes that have left their rays' places.
+  VOXLUME_KERNEL void deliver(const Walker& f, const Hit& found) {
     for (unsigned lanes = lane_bits(found.t < far_away); lanes != 0; lanes &= lanes - 1) {
       const int from = lowest_bit(lanes);
       const unsigned ray = lane(f.ray, from);
@@ -172,10 +201,11 @@ class GridWalk {
   const Ray* rays_;
   Hit* hits_;
   bool coherent_;
-  int few_lanes_, straggler_count_ = 0;
+  int few_lanes_, straggler_count_ = 0, swimmer_count_ = 0;
   Flight* room_[6][flight_count + 1];
   Flight flights_[flight_count];
   Walker stragglers_[flight_count + 2];
+  Swimmer swimmers_[max_packets + 1];
 };
 
 template <Query query>
@@ -190,7 +220,11 @@ void walk_grids(const layout::Voxels& voxels, int index, const Ray* rays, Hit* h
                 const PacketList& packets, bool coherent) {
   const layout::GridNode& node = voxels.nodes[index];
   if (node.instance >= 0) return walk_grid<query>(voxels, node.instance, rays, hits, packets, coherent);
-  const int children[] = {index + 1, voxels.nodes[index + 1].after};
+  // The child that the first ray meets first may hide the other.
+  const int low = index + 1, high = voxels.nodes[low].after;
+  const Vec3 apart = splat(voxels.nodes[high].bounds.lower) - splat(voxels.nodes[low].bounds.lower);
+  const bool forward = first(dot(apart, rays[*packets.begin()].direction)) >= 0;
+  const int children[] = {forward ? low : high, forward ? high : low};
   for (const int child : children) {
     const layout::Box& box = voxels.nodes[child].bounds;
     int room[max_packets + 1];

@@ -30,15 +30,21 @@ VOXLUME_KERNEL Int brick_in_chunk(Cell c) {
 }
 VOXLUME_KERNEL Int cell_in_brick(Cell c) { return (c.x & 3) | (c.z & 3) << 2 | (c.y & 3) << 4; }
 
-/// What any cell holds: 0, a block type plus one, or a flagged colour.
-VOXLUME_KERNEL Int voxel_at(const layout::Voxels& voxels, const GridPages& pages, Cell cell, Mask active) {
+struct CellContents {
+  Int voxel;         ///< 0, a block type plus one, or a flagged colour.
+  Mask fills_brick;  ///< Every cell of its brick holds the same.
+};
+
+/// Of any cell, in the grid's box or not.
+VOXLUME_KERNEL CellContents contents_at(const layout::Voxels& voxels, const GridPages& pages, Cell cell,
+                                        Mask active) {
   active = active & is_before(pages.lower, cell + 1) & is_before(cell, pages.upper);
   const Int start = gather(voxels.chunk_starts, select(active, pages.index(cell), 0));
   const Int header = gather(voxels.words, start + brick_in_chunk(cell));
   const Int brick = start + (header >> 4), bits = header & 15, at = cell_in_brick(cell) * bits;
   const Int index =
       rotate_right(gather(voxels.words, brick + (at >> 5)), at) & (rotate_right(1, 0 - bits) - 1);
-  return select(active, gather(voxels.words, brick + bits + bits + index), 0);
+  return {select(active, gather(voxels.words, brick + bits + bits + index), 0), bits == 0};
 }
 
 }  // namespace voxlume::VOXLUME_TARGET

@@ -23,7 +23,10 @@ VOXLUME_KERNEL void walk_grid(const layout::Voxels& voxels, int instance, const 
     } while (any(walk.walking()));
     if (any(walk.walking())) cross_brick(walk, brick);
   }
-  const Hit found = end_walk(voxels, pages, walk);
+  const bool swims = any(began_inside(walk));
+  if (swims) walk.state = 0;
+  for (Int medium = 0; any(walk.walking());) swim(voxels, pages, walk, medium);
+  const Hit found = end_walk(walk, swims);
   keep_nearer<query>(hit, found.t < hit.t, {found.t, layout::hit_first_grid - instance, found.primitive});
 }
 

@@ -90,6 +90,15 @@ VOXLUME_KERNEL Int brick_index(const VoxelWalk& walk, Int page) {
 
 VOXLUME_KERNEL Mask is_empty(const BrickRecord& brick) { return (brick.word(0) | brick.word(1)) == 0; }
 
+/// Takes the lanes to where they leave the box that ends at `beyond`.
+VOXLUME_KERNEL void cross_box(VoxelWalk& walk, Mask lanes, Cell beyond) {
+  const Vec3 times = walk.times_at(beyond);
+  const Earliest side(times);
+  const Cell reached =
+      clamp(floor_to_int(walk.origin + walk.speed * min_component(times)), walk.cell, beyond + -1);
+  walk.move(lanes, side.replace(beyond, reached), side.step());
+}
+
 /// Walking lanes in an empty brick or chunk cross the empty box that starts there.
 VOXLUME_KERNEL void skip_empty_box(VoxelWalk& walk, Int page, const BrickRecord& brick) {
   const Int clear =
@@ -97,32 +106,28 @@ VOXLUME_KERNEL void skip_empty_box(VoxelWalk& walk, Int page, const BrickRecord&
   const Mask whole_chunks = page < 0;
   const Int unit = select(whole_chunks, 32 - 5, 32 - 2), alignment = select(whole_chunks, ~31, ~3);
   const Int width = rotate_right(clear & 15, unit), height = rotate_right(clear & 0xf0, unit + 4);
-  const Cell beyond = (walk.cell & alignment) + Cell{width, height, width};
-  const Vec3 times = walk.times_at(beyond);
-  const Earliest side(times);
-  const Cell reached =
-      clamp(floor_to_int(walk.origin + walk.speed * min_component(times)), walk.cell, beyond + -1);
-  walk.move(walk.walking() & is_empty(brick), side.replace(beyond, reached), side.step());
+  cross_box(walk, walk.walking() & is_empty(brick), (walk.cell & alignment) + Cell{width, height, width});
 }
 
-/// Lanes that began in a voxel go on to the first cell that holds something else, so that there is no face
-/// between neighbours of the same glass.
-VOXLUME_KERNEL void leave_voxels(const layout::Voxels& voxels, const GridPages& pages, VoxelWalk& walk,
-                                 Mask inside) {
-  const Int start = voxel_at(voxels, pages, walk.cell ^ walk.flip, inside);
-  while (any(inside)) {
-    const Earliest side(walk.times_at(walk.cell + 1));
-    walk.cell = select(inside, side.replace(walk.cell + 1, walk.cell), walk.cell);
-    walk.state = select(inside, side.step() | walk_hit, walk.state);
-    inside = inside & is_before(walk.cell, walk.end);
-    inside = inside & (voxel_at(voxels, pages, walk.cell ^ walk.flip, inside) == start);
-  }
+/// Lanes whose walk ended where it began, in a voxel. They swim on to the first cell that holds something
+/// else, so that there is no face between neighbours of the same glass.
+VOXLUME_KERNEL Mask began_inside(const VoxelWalk& walk) { return walk.state == walk_hit; }
+
+/// One step of such a swim, which starts with a `state` of 0 and finds its `medium` by itself.
+VOXLUME_KERNEL void swim(const layout::Voxels& voxels, const GridPages& pages, VoxelWalk& walk, Int& medium) {
+  const Mask swimming = walk.walking();
+  const CellContents here = contents_at(voxels, pages, walk.cell ^ walk.flip, swimming);
+  medium = select(walk.state == 0, here.voxel, medium);
+  const Mask goes_on = swimming & (here.voxel == medium);
+  const Int side = select(here.fills_brick, 4, 1);
+  cross_box(walk, goes_on, (walk.cell & (0 - side)) + side);
+  // Beyond the grid is air, and beyond the ray's end a hit that will be too far.
+  walk.state = select(swimming & !(goes_on & walk.walking()), walk.state | walk_hit, walk.state);
 }
 
-/// The hit of each lane whose walk ended on one, with no source yet; `t` is `far_away` elsewhere.
-VOXLUME_KERNEL Hit end_walk(const layout::Voxels& voxels, const GridPages& pages, VoxelWalk walk) {
-  const Mask hit = has_any(walk.state, walk_hit), inside = hit & !has_any(walk.state, any_step);
-  if (any(inside)) leave_voxels(voxels, pages, walk, inside);
+/// The hit of each lane whose walk or swim ended on one, with no source yet; `t` is `far_away` elsewhere.
+VOXLUME_KERNEL Hit end_walk(const VoxelWalk& walk, bool swam) {
+  const Mask hit = has_any(walk.state, walk_hit) & has_any(walk.state, any_step);
   const Mask y = has_any(walk.state, step_y), z = has_any(walk.state, step_z);
   const Vec3 times = walk.times_at(walk.cell);
   const Cell low = (walk.cell ^ walk.flip) & 255;
@@ -130,7 +135,7 @@ VOXLUME_KERNEL Hit end_walk(const layout::Voxels& voxels, const GridPages& pages
           .source = layout::hit_nothing,
           .primitive = low.x | low.y << 8 | low.z << 16 |
                        select(y, layout::voxel_hit_y, select(z, layout::voxel_hit_z, 0)) |
-                       select(inside, layout::voxel_hit_inside, 0)};
+                       (swam ? layout::voxel_hit_inside : 0)};
 }
 
 }  // namespace voxlume::VOXLUME_TARGET

@@ -1,7 +1,8 @@
 #include "render/upload/device_scene.hpp"
 
-#include "base/parallel.hpp"
-#include "render/convert.hpp"
+#include <algorithm>
+
+#include "scene/voxel_chunk.hpp"
 
 namespace voxlume::render {
 namespace {
@@ -11,36 +12,49 @@ constexpr std::uint32_t tiny_scene = 64;
 
 Transform render_space(const Bounds& bounds, UpAxis up) {
   const Transform upright = up == UpAxis::z ? Transform{{1, 0, 0}, {0, 0, -1}, {0, 1, 0}} : Transform{};
-  return bounds.empty() ? upright : upright * Transform::translate(-bounds.center());
+  // A scene around the origin stays there: its subject is, however far its backdrop reaches.
+  const bool stays = bounds.empty() || length(bounds.center()) <= length(bounds.size());
+  return stays ? upright : upright * Transform::translate(-bounds.center());
+}
+
+const Scene& validated(const Scene& scene) {
+  scene.validate();
+  return scene;
+}
+
+/// Of materials in use: a palette often has glass that no voxel is made of.
+bool uses_glass(const Scene& scene) {
+  const auto is_glass = [&](Id<Material> id) { return id && scene.get(id).transmission > 0; };
+  const auto holds_glass = [&](const VoxelGrid& grid) {
+    if (std::ranges::none_of(grid.block_types, is_glass, &BlockType::material)) return false;
+    for (const auto& [key, chunk] : grid.chunks()) {
+      for (int brick = 0; brick < VoxelChunk::brick_count; ++brick) {
+        for (const std::uint32_t bits : chunk->palette(brick)) {
+          if (bits - 1 < grid.block_types.size() && is_glass(grid.block_types[bits - 1].material))
+            return true;
+        }
+      }
+    }
+    return false;
+  };
+  return std::ranges::any_of(scene.all<Object>(), is_glass, &Object::material) ||
+         std::ranges::any_of(scene.all<VoxelGrid>(), holds_glass);
 }
 
 }  // namespace
 
-/// The boxes of a valid scene's objects.
-struct DeviceScene::Extents {
-  std::vector<Bounds> each;
-  Bounds all;
-
-  explicit Extents(const Scene& scene) : each(scene.all<Object>().size()) {
-    scene.validate();
-    parallel_for(each.size(), 1, [&](std::size_t i) { each[i] = scene.bounds(scene.all<Object>()[i]); });
-    for (const Bounds& box : each) all.extend(box);
-  }
-};
-
 DeviceScene::DeviceScene(const Scene& scene, UpAxis up, device::Device& device)
-    : DeviceScene(scene, up, device, Extents(scene)) {}
-
-DeviceScene::DeviceScene(const Scene& scene, UpAxis up, device::Device& device, const Extents& extents)
     : device_(device),
       revision_(scene.revision()),
       up_(up),
-      to_render_(render_space(extents.all, up)),
-      bounds_(to_render_.bounds(extents.all)),
+      extents_(validated(scene)),
+      to_render_(render_space(extents_.all, up)),
+      bounds_(to_render_.bounds(extents_.all)),
       materials_(scene),
-      geometry_(scene, to_render_, extents.each, materials_, device.bvh_format()),
+      geometry_(scene, to_render_, extents_.each, materials_, device.bvh_format()),
       voxels_(scene, to_render_, materials_),
       lamps_(scene, to_render_, geometry_, voxels_, materials_),
+      has_glass_(uses_glass(scene)),
       view_(upload()) {}
 
 layout::Scene DeviceScene::upload() const {

@@ -2,10 +2,11 @@
 
 #include "device/device.hpp"
 #include "render/upload/lamps.hpp"
+#include "scene/extents.hpp"
 
 namespace voxlume::render {
 
-/// A scene as flat arrays, in render space: centred on the origin, where floats are finest, with Y up.
+/// A scene as flat arrays, in render space: near the origin, where floats are finest, with Y up.
 class DeviceScene {
  public:
   /// Takes the place of the device's last scene. Throws `Error` if the scene is invalid.
@@ -20,6 +21,9 @@ class DeviceScene {
   [[nodiscard]] device::Device& device() const { return device_; }
 
   [[nodiscard]] const Transform& to_render() const { return to_render_; }
+  /// In the scene's own space.
+  [[nodiscard]] const Extents& extents() const { return extents_; }
+  [[nodiscard]] bool has_glass() const { return has_glass_; }
   /// In render space.
   [[nodiscard]] const Bounds& bounds() const { return bounds_; }
   [[nodiscard]] const MaterialTables& materials() const { return materials_; }
@@ -27,20 +31,19 @@ class DeviceScene {
   [[nodiscard]] const VoxelTables& voxels() const { return voxels_; }
 
  private:
-  struct Extents;
-  DeviceScene(const Scene& scene, UpAxis up, device::Device& device, const Extents& extents);
-
   [[nodiscard]] layout::Scene upload() const;
 
   device::Device& device_;
   std::uint64_t revision_;
   UpAxis up_;
+  Extents extents_;
   Transform to_render_;
   Bounds bounds_;
   MaterialTables materials_;
   GeometryTables geometry_;
   VoxelTables voxels_;
   LampTables lamps_;
+  bool has_glass_;
   layout::Scene view_;
 };
 

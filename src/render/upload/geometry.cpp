@@ -18,6 +18,15 @@ constexpr std::uint64_t merged_copies_limit = 4096;
 constexpr std::int32_t any_texture =
     layout::material_color_texture | layout::material_emission_texture | layout::material_lobe_texture;
 
+/// Each emitting triangle that is merged is a lamp. Past this many, copies are left for paths to find.
+constexpr std::uint64_t merged_lamps_limit = 1 << 20;
+
+/// Stands in for a sphere that emits and is not plain, since only merged shapes are sampled as lamps.
+const Mesh& lamp_sphere() {
+  static const Mesh mesh = sphere_mesh();
+  return mesh;
+}
+
 /// A mesh to be copied into the tables.
 struct MeshCopy {
   const Mesh* mesh;
@@ -92,9 +101,9 @@ class Plan {
       const bool painted = !mesh.colors.empty() || materials_.has(material, any_texture);
       const std::int32_t bits =
           (cutout ? layout::triangle_cutout : 0) | (painted ? layout::triangle_painted : 0);
-      // Each emitting triangle is a lamp of its own anyway.
-      if ((uses_[id->index] - 1) * mesh.triangles.size() <= merged_copies_limit ||
-          materials_.has(material, layout::material_emits) || !is_invertible(transform)) {
+      const std::uint64_t limit =
+          materials_.has(material, layout::material_emits) ? merged_lamps_limit : merged_copies_limit;
+      if ((uses_[id->index] - 1) * mesh.triangles.size() <= limit || !is_invertible(transform)) {
         if (!mesh.triangles.empty()) merged.push_back({&mesh, transform, bits | material});
         return;
       }
@@ -108,6 +117,9 @@ class Plan {
       const Transform sized = transform * Transform::scale(Double3{1, 1, 1} * sphere->radius);
       if (keeps_spheres_round(sized) && !materials_.has(material, any_texture)) {
         spheres.push_back({to_layout(sized.origin), static_cast<float>(length(sized.x)), material});
+      } else if (materials_.has(material, layout::material_emits) &&
+                 ++lamp_spheres_ * lamp_sphere().triangles.size() <= merged_lamps_limit) {
+        merged.push_back({&lamp_sphere(), sized, layout::triangle_painted | material});
       } else {
         add_instance(1, sized, material, box);
       }
@@ -129,6 +141,7 @@ class Plan {
   const Scene& scene_;
   const MaterialTables& materials_;
   std::vector<std::uint64_t> uses_;
+  std::uint64_t lamp_spheres_ = 0;
   std::map<std::pair<std::uint32_t, std::int32_t>, std::int32_t> parts_;
 };
 

@@ -103,11 +103,19 @@ class TileRenderer {
 
   /// Traces shadow rays, and adds the light of those that get through.
   [[gnu::noinline]] void settle(Queue<Shadow>& queue, bool coherent) {
-    if (queue.size == 0) return;
-    ray_count_ += queue.size;
-    const int packets = queue.drain();
-    trace<Query::any>(scene_, queue.rays, hits_, packets, coherent);
-    for (int p = 0; p < packets; ++p) add(hits_[p].t >= 0.0f, queue.items[p].pixel, queue.items[p].radiance);
+    for (int crossings = frame_.shadow_crossings; queue.size > 0; --crossings) {
+      ray_count_ += queue.size;
+      const int packets = queue.drain();
+      (crossings > 0 ? trace<Query::closest> : trace<Query::any>)(scene_, queue.rays, hits_, packets,
+                                                                  coherent);
+      for (int p = 0; p < packets; ++p) {
+        const Mask blocked = hits_[p].source != layout::hit_nothing;
+        add((queue.rays[p].t_max >= 0.0f) & !blocked, queue.items[p].pixel, queue.items[p].radiance);
+        if (crossings == 0 || !any(blocked)) continue;
+        const Connection beyond = cross_glass(scene_, queue.rays[p], queue.items[p], hits_[p]);
+        queue.push(beyond.ray.t_max >= 0.0f, beyond.ray, beyond.shadow);
+      }
+    }
   }
 
   const layout::Scene& scene_;

@@ -96,6 +96,15 @@ VOXLUME_KERNEL void settle_shadows(const gpu::Launch& launch, int i) {
   tally(launch, shadow.pixel, launch.hits[i].source == layout::hit_nothing ? shadow.radiance : splat(0.0f));
 }
 
+/// The same after a query for the closest hit, from which rays that met glass go on into `next`.
+VOXLUME_KERNEL void cross_shadows(const gpu::Launch& launch, int i) {
+  settle_shadows(launch, i);
+  if (launch.hits[i].source == layout::hit_nothing) return;
+  const Connection beyond = cross_glass(launch.scene, read<Ray>(launch.in.rays[i]),
+                                        read<Shadow>(launch.in.items[i]), read<Hit>(launch.hits[i]));
+  push(launch.next, beyond.ray, beyond.shadow);
+}
+
 VOXLUME_KERNEL void sum_tiles(const gpu::Launch& launch, int pixel) {
   gpu::Tally sum{};
   for (int i = pixel * launch.samples; i < (pixel + 1) * launch.samples; ++i) {
