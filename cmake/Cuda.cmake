@@ -3,7 +3,7 @@
 option(VOXLUME_CUDA "Compile the kernels for CUDA too, if nvcc is there" ON)
 
 # Machine code runs on later cards of the same generation; the driver compiles the PTX for newer ones.
-set(VOXLUME_CUDA_CODE sm_75 sm_80 sm_90 compute_90)
+set(VOXLUME_CUDA_CODE sm_75 sm_80 sm_90 compute_90 CACHE STRING "The machine code (sm_) and PTX (compute_) to build")
 
 set(VOXLUME_HAS_CUDA OFF)
 if(VOXLUME_CUDA)
@@ -25,8 +25,15 @@ function(voxlume_compile_for_cuda fatbin source)
   endif()
   add_custom_command(OUTPUT ${fatbin} BYPRODUCTS ${fatbin}.log DEPENDS ${source} DEPFILE ${fatbin}.d
     COMMAND sh -c [[log=$1; shift; "$@" 2>"$log" || { cat "$log" >&2; exit 1; }]] sh ${fatbin}.log
-      ${CUDAToolkit_NVCC_EXECUTABLE} --fatbin -std=c++20 ${flags} --resource-usage
+      ${CUDAToolkit_NVCC_EXECUTABLE} --fatbin -x cu -std=c++20 ${flags} --resource-usage
       -DVOXLUME_TARGET=cuda -DVOXLUME_ONE_LANE
       -I${PROJECT_SOURCE_DIR}/src ${ARGN} -MD -MF ${fatbin}.d -o ${fatbin} ${source}
     COMMENT "Building CUDA kernels ${fatbin}" VERBATIM)
+endfunction()
+
+# Gives one source of a CMake target a fatbin, which it finds in device/cuda/fatbin.hpp.
+function(voxlume_embed_fatbin target source fatbin)
+  target_sources(${target} PRIVATE ${fatbin})
+  target_include_directories(${target} SYSTEM PRIVATE ${CUDAToolkit_INCLUDE_DIRS})
+  set_source_files_properties(${source} PROPERTIES OBJECT_DEPENDS ${fatbin} COMPILE_DEFINITIONS VOXLUME_FATBIN="${fatbin}")
 endfunction()

@@ -3,51 +3,27 @@
 #include <algorithm>
 #include <array>
 
-asm(".pushsection .rodata\n"
-    ".balign 16\n"
-    "voxlume_fatbin:\n"
-    ".incbin \"" VOXLUME_FATBIN
-    "\"\n"
-    ".popsection");
-extern "C" [[gnu::visibility("hidden")]] const char voxlume_fatbin[];
+#include "device/cuda/context.hpp"
+#include "device/cuda/fatbin.hpp"
 
 namespace voxlume::cuda {
 namespace {
 
-/// Makes a context this thread's for a while, and then gives the thread back the one that it had.
-class Current {
- public:
-  explicit Current(CUcontext context) { VOXLUME_CUDA(cuCtxPushCurrent, context); }
-  Current(const Current&) = delete;
-  Current& operator=(const Current&) = delete;
-  ~Current() {
-    CUcontext popped = nullptr;
-    driver().cuCtxPopCurrent(&popped);
-  }
-};
+using Current = Context::Current;
 
-CUdeviceptr address(const void* pointer) { return reinterpret_cast<CUdeviceptr>(pointer); }
+static_assert(sizeof(gpu::Launch) <= 4096, "the most that every driver lets a kernel's parameters take");
 
 /// Everything runs in the default stream, where copies and launches keep their order.
 class CudaMachine final : public gpu::Machine {
  public:
-  explicit CudaMachine(CUdevice card) {
-    CUcontext context = nullptr;
-    VOXLUME_CUDA(cuDevicePrimaryCtxRetain, &context, card);
-    context_.reset(context, [card](CUcontext) { driver().cuDevicePrimaryCtxRelease(card); });
-
-    const Current current(context);
-    CUmodule module = nullptr;
-    VOXLUME_CUDA(cuModuleLoadData, &module, voxlume_fatbin);
-    module_ = own(module, driver().cuModuleUnload);
+  explicit CudaMachine(CUdevice card)
+      : context_(card),
+        module_(context_.load(voxlume_fatbin)),
+        events_{context_.make_event(), context_.make_event()} {
+    const Current current(context_);
     for (int i = 0; i < gpu::kernel_count; ++i)
-      VOXLUME_CUDA(cuModuleGetFunction, &functions_[i], module, gpu::kernel_names[i]);
-    for (auto& owned : events_) {
-      CUevent event = nullptr;
-      VOXLUME_CUDA(cuEventCreate, &event, CU_EVENT_DEFAULT);
-      owned = own(event, driver().cuEventDestroy);
-    }
-    // A path takes under 300 bytes, so the queues take at most a seventh of what is free.
+      VOXLUME_CUDA(cuModuleGetFunction, &functions_[i], module_.get(), gpu::kernel_names[i]);
+    // A path takes under 400 bytes, so the queues take at most a fifth of what is free.
     std::size_t free = 0, total = 0;
     VOXLUME_CUDA(cuMemGetInfo, &free, &total);
     most_paths_ = std::clamp<std::size_t>(free / 2048, 1 << 16, 1 << 22);
@@ -55,27 +31,21 @@ class CudaMachine final : public gpu::Machine {
 
   [[nodiscard]] std::size_t most_paths() const override { return most_paths_; }
 
-  Memory allocate(std::size_t bytes) override {
-    const Current current(context_.get());
-    CUdeviceptr memory = 0;
-    VOXLUME_CUDA(cuMemAlloc, &memory, bytes);
-    // NOLINTNEXTLINE(performance-no-int-to-ptr)
-    return own(reinterpret_cast<std::byte*>(memory),
-               [](void* pointer) { return driver().cuMemFree(address(pointer)); });
-  }
+  Memory allocate(std::size_t bytes) override { return context_.allocate(bytes); }
 
   void upload(void* to, const void* from, std::size_t bytes) override {
-    const Current current(context_.get());
+    const Current current(context_);
     VOXLUME_CUDA(cuMemcpyHtoD, address(to), from, bytes);
   }
 
   void download(void* to, const void* from, std::size_t bytes) override {
-    const Current current(context_.get());
+    const Current current(context_);
     VOXLUME_CUDA(cuMemcpyDtoH, to, address(from), bytes);
   }
 
   void launch(gpu::Kernel kernel, const gpu::Launch& launch) override {
-    const Current current(context_.get());
+    if (launch.count == 0) return;  // The driver refuses an empty grid.
+    const Current current(context_);
     const unsigned blocks = (launch.count + gpu::threads_per_block - 1) / gpu::threads_per_block;
     void* argument = const_cast<gpu::Launch*>(&launch);  // The driver only copies it.
     VOXLUME_CUDA(cuLaunchKernel, functions_[static_cast<int>(kernel)], blocks, 1, 1, gpu::threads_per_block,
@@ -83,7 +53,7 @@ class CudaMachine final : public gpu::Machine {
   }
 
   double time(const std::function<void()>& work) override {
-    const Current current(context_.get());
+    const Current current(context_);
     VOXLUME_CUDA(cuEventRecord, events_[0].get(), nullptr);
     work();
     VOXLUME_CUDA(cuEventRecord, events_[1].get(), nullptr);
@@ -94,18 +64,7 @@ class CudaMachine final : public gpu::Machine {
   }
 
  private:
-  /// Releasing fails only in a context that has failed already, which the call that found it has reported.
-  template <class T, class Release>
-  std::shared_ptr<T> own(T* resource, Release release) const {
-    return {resource, [context = context_, release](T* doomed) {
-              CUcontext popped = nullptr;
-              if (driver().cuCtxPushCurrent(context.get()) != CUDA_SUCCESS) return;
-              release(doomed);
-              driver().cuCtxPopCurrent(&popped);
-            }};
-  }
-
-  std::shared_ptr<CUctx_st> context_;
+  Context context_;
   std::shared_ptr<CUmod_st> module_;
   std::array<std::shared_ptr<CUevent_st>, 2> events_;
   std::array<CUfunction, gpu::kernel_count> functions_{};

@@ -12,7 +12,8 @@ namespace {
 
 void check(const Driver& functions, CUresult result, std::string_view function) {
   if (result == CUDA_SUCCESS) return;
-  if (result == CUDA_ERROR_OUT_OF_MEMORY) throw device::Failure("the scene does not fit in the GPU's memory");
+  if (result == CUDA_ERROR_OUT_OF_MEMORY && function == "cuMemAlloc")
+    throw device::Failure("the scene does not fit in the GPU's memory");
   if (result == CUDA_ERROR_NO_DEVICE) throw device::Failure("the NVIDIA driver found no GPU");
   const char* text = nullptr;
   if (functions.cuGetErrorString(result, &text) != CUDA_SUCCESS) text = "an unknown error";

@@ -4,9 +4,16 @@
 #include <span>
 #include <vector>
 
+#include "device/device.hpp"
 #include "device/gpu/machine.hpp"
 
 namespace voxlume::gpu {
+
+/// An allocation failed, where a smaller one might not.
+class NoRoom : public device::Failure {
+ public:
+  using Failure::Failure;
+};
 
 /// Working memory, which grows and loses its contents when it does.
 template <class T>
@@ -16,7 +23,11 @@ class Scratch {
     if (count > capacity_) {
       capacity_ = 0;
       memory_.reset();
-      memory_ = machine.allocate(count * sizeof(T));
+      try {
+        memory_ = machine.allocate(count * sizeof(T));
+      } catch (const device::Failure& failure) {
+        throw NoRoom(failure.what());
+      }
       capacity_ = count;
     }
     return static_cast<T*>(memory_.get());

@@ -5,7 +5,6 @@
 #include <utility>
 
 #include "base/parallel.hpp"
-#include "base/stopwatch.hpp"
 #include "device/gpu/arrays.hpp"
 
 namespace voxlume::gpu {
@@ -16,6 +15,18 @@ namespace {
 constexpr double wave_seconds = 0.05;
 constexpr std::size_t least_wave = 1 << 14;
 
+/// All of a device's memory but the scene's.
+struct Workspace {
+  std::array<Scratch<Ray>, 4> rays;
+  std::array<Scratch<Item>, 4> items;
+  Scratch<Hit> hits;
+  Scratch<Tally> tallies;
+  Scratch<layout::Tile> tiles;
+  Scratch<layout::TileSums> sums;
+  Scratch<std::int32_t> sizes, pixels;
+  Scratch<layout::Triple> radiance;
+};
+
 class GpuDevice final : public device::Device {
  public:
   explicit GpuDevice(std::unique_ptr<Machine> machine) : machine_(std::move(machine)) {}
@@ -23,59 +34,31 @@ class GpuDevice final : public device::Device {
   [[nodiscard]] layout::BvhFormat bvh_format() const override { return layout::BvhFormat::compressed; }
 
   const void* mirror(std::size_t slot, std::span<const std::byte> bytes) override {
-    wave_size_ = least_wave;  // The new scene may be far slower.
     mirrors_.resize(std::max(mirrors_.size(), slot + 1));
-    return mirrors_[slot].update(*machine_, bytes);
+    const void* memory = shrinking([&] { return mirrors_[slot].update(*machine_, bytes); });
+    // The new scene may be far slower, and may leave more room.
+    wave_size_ = least_wave;
+    largest_wave_ = std::max(machine_->most_paths(), least_wave);
+    return memory;
   }
 
   void render(const layout::Scene& scene, const layout::Frame& frame, const device::TileJobs& jobs) override {
-    for (std::size_t next = 0; next < jobs.tiles.size();) {
-      std::vector<std::size_t> indices;
-      std::vector<layout::Tile> tiles;
-      int samples = 0;
-      for (; next < jobs.tiles.size() && tiles.size() * layout::tile_pixels * samples < wave_size_; ++next) {
-        if (!jobs.wanted(next)) continue;
-        // Every tile of a wave has as many paths as the one with the most.
-        if (!tiles.empty() && jobs.tiles[next].sample_count > samples) break;
-        samples = std::max(samples, jobs.tiles[next].sample_count);
-        indices.push_back(next);
-        tiles.push_back(jobs.tiles[next]);
-      }
-      if (tiles.empty()) return;
-      const Stopwatch clock;
-      const std::vector<layout::TileSums> sums =
-          run_wave({.scene = scene, .frame = frame, .samples = samples}, tiles);
-      pace(tiles.size() * layout::tile_pixels * samples, clock.seconds());
-      parallel_for(tiles.size(), 16, [&](std::size_t i) {
-        std::uint64_t rays = 0;
-        for (int pixel = 0; pixel < layout::tile_pixels; ++pixel)
-          rays += static_cast<std::uint64_t>(sums[i].rows[pixel][3]);
-        jobs.done(indices[i], sums[i], rays);
-      });
-    }
+    for (std::size_t next = 0; next < jobs.tiles.size();)
+      next = shrinking([&] { return render_wave({.scene = scene, .frame = frame}, jobs, next); });
   }
 
   double trace(const layout::Scene& scene, const layout::RayColumns& in,
                const layout::HitColumns& out) override {
     double seconds = 0;
-    for (std::size_t begin = 0; begin < in.count;) {
-      std::vector<Ray> rays(std::min(in.count - begin, wave_size_));
-      for (std::size_t i = 0, at = begin; i < rays.size(); ++i, ++at) {
-        rays[i] = {{in.origin[0][at], in.origin[1][at], in.origin[2][at]},
-                   {in.direction[0][at], in.direction[1][at], in.direction[2][at]},
-                   std::min(in.t_max[at], layout::far_away)};
-      }
-      const Launch launch{.count = static_cast<std::int32_t>(rays.size()),
-                          .scene = scene,
-                          .in = {rays_[0].upload(*machine_, rays)},
-                          .hits = hits_.reserve(*machine_, rays.size())};
+    for (std::size_t next = 0; next < in.count;) {
+      const Launch launch = shrinking([&] { return upload_rays(scene, in, next); });
       const double taken = machine_->time([&] { trace(launch, in.query); });
-      pace(rays.size(), taken);
+      pace(launch.count, taken);
       seconds += taken;
-      for (const Hit& hit : download(launch.hits, rays.size())) {
-        out.t[begin] = hit.t;
-        out.source[begin] = hit.source;
-        out.primitive[begin++] = hit.primitive;
+      for (const Hit& hit : download(launch.hits, launch.count)) {
+        out.t[next] = hit.t;
+        out.source[next] = hit.source;
+        out.primitive[next++] = hit.primitive;
       }
     }
     return seconds;
@@ -83,21 +66,39 @@ class GpuDevice final : public device::Device {
 
   void develop(std::span<const layout::Triple> radiance, float gain, layout::ToneMap map,
                std::int32_t* pixels) override {
-    for (std::size_t begin = 0; begin < radiance.size(); begin += machine_->most_paths()) {
-      const auto part = radiance.subspan(begin, std::min(radiance.size() - begin, machine_->most_paths()));
-      const Launch launch{.count = static_cast<std::int32_t>(part.size()),
-                          .radiance = radiance_.upload(*machine_, part),
-                          .pixels = pixels_.reserve(*machine_, part.size()),
-                          .gain = gain,
-                          .tone_map = map};
+    for (std::size_t next = 0; next < radiance.size();) {
+      const Launch launch = shrinking([&] {
+        const auto part = radiance.subspan(next, std::min(radiance.size() - next, largest_wave_));
+        return Launch{.count = static_cast<std::int32_t>(part.size()),
+                      .radiance = work_.radiance.upload(*machine_, part),
+                      .pixels = work_.pixels.reserve(*machine_, part.size()),
+                      .gain = gain,
+                      .tone_map = map};
+      });
       machine_->launch(Kernel::develop_pixels, launch);
-      machine_->download(pixels + begin, launch.pixels, part.size() * sizeof(std::int32_t));
+      machine_->download(pixels + next, launch.pixels, launch.count * sizeof(std::int32_t));
+      next += launch.count;
     }
   }
 
  private:
   /// Of the next paths, and of the shadow rays to the sun and to lamps.
   using Sizes = std::array<std::int32_t, 3>;
+
+  /// While `step` finds no room, frees the workspace and tries it again with a smaller wave.
+  template <class Step>
+  std::invoke_result_t<Step> shrinking(const Step& step) {
+    for (bool last_try = false; !last_try;) {
+      try {
+        return step();
+      } catch (const NoRoom&) {
+        work_ = {};
+        last_try = wave_size_ <= 2 * least_wave;
+        largest_wave_ = wave_size_ = std::max(wave_size_ / 2, least_wave);
+      }
+    }
+    return step();
+  }
 
   template <class T>
   std::vector<T> download(const T* from, std::size_t count) {
@@ -108,8 +109,21 @@ class GpuDevice final : public device::Device {
 
   void pace(std::size_t size, double seconds) {
     if (seconds > 2 * wave_seconds) wave_size_ = std::max(wave_size_ / 2, least_wave);
-    if (seconds < wave_seconds && size >= wave_size_)
-      wave_size_ = std::min(wave_size_ * 2, std::max(machine_->most_paths(), least_wave));
+    if (seconds < wave_seconds && size >= wave_size_) wave_size_ = std::min(wave_size_ * 2, largest_wave_);
+  }
+
+  /// One wave of them, from `first` on.
+  Launch upload_rays(const layout::Scene& scene, const layout::RayColumns& in, std::size_t first) {
+    std::vector<Ray> rays(std::min(in.count - first, wave_size_));
+    for (std::size_t i = 0, at = first; i < rays.size(); ++i, ++at) {
+      rays[i] = {{in.origin[0][at], in.origin[1][at], in.origin[2][at]},
+                 {in.direction[0][at], in.direction[1][at], in.direction[2][at]},
+                 std::min(in.t_max[at], layout::far_away)};
+    }
+    return {.count = static_cast<std::int32_t>(rays.size()),
+            .scene = scene,
+            .in = {work_.rays[0].upload(*machine_, rays)},
+            .hits = work_.hits.reserve(*machine_, rays.size())};
   }
 
   /// The voxel kernels also find the ground, and so start every hit.
@@ -122,7 +136,7 @@ class GpuDevice final : public device::Device {
 
   /// Runs a kernel that appends to the queues, which start empty, and returns their sizes.
   Sizes fill(Kernel kernel, Launch& launch) {
-    launch.next.size = sizes_.upload(*machine_, Sizes{});
+    launch.next.size = work_.sizes.upload(*machine_, Sizes{});
     launch.sun.size = launch.next.size + 1;
     launch.lamps.size = launch.next.size + 2;
     machine_->launch(kernel, launch);
@@ -131,10 +145,16 @@ class GpuDevice final : public device::Device {
     return sizes;
   }
 
+  /// The paths' old queue is free by now, and takes the shadow rays that cross glass.
   void settle(Launch launch, const Queue& shadows, std::int32_t count) {
-    if (count == 0) return;
-    launch.in = shadows;
+    launch.next = std::exchange(launch.in, shadows);
     launch.count = count;
+    for (int crossings = 0; crossings < launch.frame.shadow_crossings && launch.count > 0; ++crossings) {
+      trace(launch, layout::Query::closest);
+      launch.count = fill(Kernel::cross_shadows, launch)[0];
+      std::swap(launch.in, launch.next);
+    }
+    if (launch.count == 0) return;
     trace(launch, layout::Query::any);
     machine_->launch(Kernel::settle_shadows, launch);
   }
@@ -143,11 +163,11 @@ class GpuDevice final : public device::Device {
     const std::size_t pixels = tiles.size() * layout::tile_pixels, paths = pixels * launch.samples;
     const std::array queues{&launch.in, &launch.next, &launch.sun, &launch.lamps};
     for (std::size_t i = 0; i < queues.size(); ++i)
-      *queues[i] = {rays_[i].reserve(*machine_, paths), items_[i].reserve(*machine_, paths)};
-    launch.hits = hits_.reserve(*machine_, paths);
-    launch.tallies = tallies_.reserve(*machine_, paths);
-    launch.tiles = tiles_.upload(*machine_, tiles);
-    launch.sums = sums_.reserve(*machine_, tiles.size());
+      *queues[i] = {work_.rays[i].reserve(*machine_, paths), work_.items[i].reserve(*machine_, paths)};
+    launch.hits = work_.hits.reserve(*machine_, paths);
+    launch.tallies = work_.tallies.reserve(*machine_, paths);
+    launch.tiles = work_.tiles.upload(*machine_, tiles);
+    launch.sums = work_.sums.reserve(*machine_, tiles.size());
 
     launch.count = static_cast<std::int32_t>(paths);
     for (Sizes sizes = fill(Kernel::start_paths, launch); sizes[0] > 0; ++launch.bounces) {
@@ -163,17 +183,35 @@ class GpuDevice final : public device::Device {
     return download(launch.sums, tiles.size());
   }
 
+  /// Takes tiles from `next` on, and returns the first that it left.
+  std::size_t render_wave(Launch launch, const device::TileJobs& jobs, std::size_t next) {
+    std::vector<std::size_t> indices;
+    std::vector<layout::Tile> tiles;
+    const auto paths = [&] { return tiles.size() * layout::tile_pixels * launch.samples; };
+    for (; next < jobs.tiles.size() && paths() < wave_size_; ++next) {
+      if (!jobs.wanted(next)) continue;
+      // Every tile of a wave has as many paths as the one with the most.
+      if (!tiles.empty() && jobs.tiles[next].sample_count > launch.samples) break;
+      launch.samples = std::max(launch.samples, jobs.tiles[next].sample_count);
+      indices.push_back(next);
+      tiles.push_back(jobs.tiles[next]);
+    }
+    if (tiles.empty()) return next;
+    std::vector<layout::TileSums> sums;
+    pace(paths(), machine_->time([&] { sums = run_wave(launch, tiles); }));
+    parallel_for(tiles.size(), 16, [&](std::size_t i) {
+      std::uint64_t rays = 0;
+      for (int pixel = 0; pixel < layout::tile_pixels; ++pixel)
+        rays += static_cast<std::uint64_t>(sums[i].rows[pixel][3]);
+      jobs.done(indices[i], sums[i], rays);
+    });
+    return next;
+  }
+
   std::unique_ptr<Machine> machine_;  // First, so that it outlives its memory.
-  std::size_t wave_size_ = least_wave;
+  std::size_t wave_size_ = least_wave, largest_wave_ = std::max(machine_->most_paths(), least_wave);
   std::vector<Mirror> mirrors_;
-  std::array<Scratch<Ray>, 4> rays_;
-  std::array<Scratch<Item>, 4> items_;
-  Scratch<Hit> hits_;
-  Scratch<Tally> tallies_;
-  Scratch<layout::Tile> tiles_;
-  Scratch<layout::TileSums> sums_;
-  Scratch<std::int32_t> sizes_, pixels_;
-  Scratch<layout::Triple> radiance_;
+  Workspace work_;
 };
 
 }  // namespace
