@@ -10,17 +10,17 @@ namespace voxlume {
 
 #if defined(__x86_64__)
 namespace avx512 {
-extern const testing::Operations operations;
+void perform(testing::Call* call);
 }
 namespace avx2 {
-extern const testing::Operations operations;
+void perform(testing::Call* call);
 }
 namespace sse4 {
-extern const testing::Operations operations;
+void perform(testing::Call* call);
 }
 #endif
 namespace scalar {
-extern const testing::Operations operations;
+void perform(testing::Call* call);
 }
 
 namespace testing {
@@ -82,24 +82,25 @@ Rows pairs(const Row& firsts, const Row& seconds) {
 
 class Lanes : public OnEachTarget {
  protected:
-  static const Operations& operations() {
-    const Operations* all[] = {
+  static void perform(std::string_view name, Call& call) {
+    void (*const on_target[])(Call*) = {
+      perform_on_cuda,
 #if defined(__x86_64__)
-      &avx512::operations,
-      &avx2::operations,
-      &sse4::operations,
+      avx512::perform,
+      avx2::perform,
+      sse4::perform,
 #endif
-      &scalar::operations
+      scalar::perform
     };
-    return *all[GetParam() - 1];
+    name.copy(call.name, sizeof call.name - 1);
+    on_target[GetParam()](&call);
+    if (!call.known) throw std::invalid_argument(std::string(name));
   }
 
-  static Columns apply(std::string_view name, const Columns& in, Columns out = {}) {
-    const Operation* operation = operations().list;
-    while (operation->name != nullptr && operation->name != name) ++operation;
-    if (operation->name == nullptr) throw std::invalid_argument(std::string(name));
-    operation->apply(in, out);
-    return out;
+  static Columns apply(std::string_view name, const Columns& in, const Columns& out = {}) {
+    Call call{in, out};
+    perform(name, call);
+    return call.out;
   }
 
   /// Each row goes to a lane.
@@ -173,7 +174,15 @@ TEST_P(Lanes, FloatsFollowIeee754) {
   });
   expect("float order", rows, [](const Row& r) -> Row {
     const float a = r[0].f(), b = r[1].f();
-    return {(a < b), a <= b, a == b, a != b, a >= b, (a > b), a < b ? a : b, a > b ? a : b};
+    return {(a < b), a <= b, a == b, a != b, a >= b, (a > b)};
+  });
+  // Processors differ on a NaN in second place, and on which of two zeros is the less.
+  Rows ordered = rows;
+  std::erase_if(ordered,
+                [](const Row& r) { return std::isnan(r[1].f()) || (r[0].f() == 0 && r[1].f() == 0); });
+  expect("float extremes", ordered, [](const Row& r) -> Row {
+    const float a = r[0].f(), b = r[1].f();
+    return {a < b ? a : b, a > b ? a : b};
   });
   expect("float helpers", rows, [](const Row& r) -> Row {
     const float a = r[0].f();
@@ -319,14 +328,16 @@ TEST_P(Lanes, MayAddToTheSameRow) {
 TEST_P(Lanes, APackerKeepsOrderAndLeavesNoGaps) {
   for (int round = 0; round < 400; ++round) {
     const int skip = round % 35, first_read = (skip + lanes - 1) / lanes * lanes;
-    std::vector<std::int32_t> items(packed_capacity), negated(packed_capacity), keep(packed_capacity), wanted;
+    Call call{.packing = {.size = skip}};
+    auto& [items, negated, keep, size] = call.packing;
+    std::vector<std::int32_t> wanted;
     for (int i = 0; i < packed_capacity; ++i) {
       items[i] = i + 1;
       keep[i] = between(0, 1) < round % 11 / 10.0 ? 1 : 0;
       if (i < skip || (i >= first_read && keep[i] == 1)) wanted.push_back(items[i]);
     }
-    items.resize(operations().pack(items.data(), negated.data(), keep.data(), skip));
-    ASSERT_EQ(items, wanted);
+    perform("pack", call);
+    ASSERT_EQ(std::vector(items, items + size), wanted);
     for (std::size_t i = 0; i < wanted.size(); ++i) ASSERT_EQ(negated[i], -wanted[i]);
   }
 }

@@ -11,18 +11,24 @@ struct Columns {
   std::int32_t at[9][16];
 };
 
-struct Operation {
-  const char* name;  ///< Null after the last.
-  void (*apply)(const Columns& in, Columns& out);
-};
-
-struct Operations {
-  const Operation* list;
-  /// Packs the items whose `keep` is 1 to the front of their own array, after `skip` items that stay. Each
-  /// item comes out in `items` with its negation in `negated`. The arrays hold `packed_capacity`.
-  int (*pack)(std::int32_t* items, std::int32_t* negated, const std::int32_t* keep, int skip);
-};
-
 inline constexpr int packed_capacity = 96;
+
+/// The items whose `keep` is 1 go to the front of `items`, after `size` items that stay, and their negations
+/// to `negated`.
+struct Packing {
+  std::int32_t items[packed_capacity], negated[packed_capacity], keep[packed_capacity];
+  int size;
+};
+
+/// One operation. It holds no pointers, so that it can be copied to a GPU and back.
+struct alignas(16) Call {
+  Columns in, out;
+  Packing packing;  ///< Of "pack".
+  char name[32];
+  bool known;
+};
+
+/// On the best card.
+void perform_on_cuda(Call* call);
 
 }  // namespace voxlume::testing
