@@ -1,0 +1,70 @@
+#include <algorithm>
+
+#include "device/gpu/launch.hpp"
+#include "lanes/operations.hpp"
+#include "parts.hpp"
+
+namespace voxlume {
+
+namespace scalar {
+void run_kernel(gpu::Kernel kernel, const gpu::Launch& launch, int begin, int end);
+void perform(testing::Call* call);
+}  // namespace scalar
+
+namespace stand_in {
+namespace {
+
+/// Turns device addresses that are not null into the host's. Each must have room for `count` items.
+template <class... T>
+void resolve(std::size_t count, T*&... pointers) {
+  const auto one = [&]<class Item>(Item*& pointer) {
+    if (pointer == nullptr) return;
+    const auto address = reinterpret_cast<CUdeviceptr>(pointer);
+    require(address % alignof(Item) == 0, "a pointer is aligned");
+    pointer = static_cast<Item*>(locate(address, count * sizeof(Item)));
+  };
+  (one(pointers), ...);
+}
+
+/// Every pointer of a `Launch` must be named here: a kernel crashes on one that is not.
+void resolve(gpu::Launch& launch) {
+  layout::Scene& scene = launch.scene;
+  layout::Voxels& voxels = scene.voxels;
+  resolve(1, scene.bvh, scene.instances, scene.vertices, scene.paint, scene.triangles, scene.spheres,
+          scene.materials, scene.textures, scene.texels, scene.lamps, scene.lamp_slots);
+  resolve(1, voxels.nodes, voxels.instances, voxels.pages, voxels.bricks, voxels.chunk_starts, voxels.words);
+  resolve(1, launch.tiles, launch.sums);
+  resolve(launch.count, launch.hits, launch.tallies, launch.radiance, launch.pixels);
+  for (gpu::Queue* queue : {&launch.in, &launch.next, &launch.sun, &launch.lamps}) {
+    resolve(launch.count, queue->rays, queue->items);
+    resolve(1, queue->size);
+  }
+}
+
+}  // namespace
+
+std::size_t run_kernel(std::string_view name, std::size_t blocks, std::size_t threads, const void* argument) {
+  if (name == "perform") {
+    testing::Call* call = *static_cast<testing::Call* const*>(argument);
+    require(blocks * threads == 1, "a lane operation has one thread");
+    resolve(1, call);
+    scalar::perform(call);
+    return 1;
+  }
+  const auto kernel = std::ranges::find(gpu::kernel_names, name) - gpu::kernel_names;
+  require(kernel < gpu::kernel_count, "the kernel is one of the renderer's");
+  gpu::Launch launch = *static_cast<const gpu::Launch*>(argument);
+  const std::size_t count = launch.count;
+  require(threads > 0 && threads <= gpu::threads_per_block, "a block is within the launch bounds");
+  require(launch.count > 0 && blocks == (count + threads - 1) / threads, "the grid just covers the work");
+  resolve(launch);
+  // Blocks run in no promised order, so here the last goes first.
+  for (std::size_t block = blocks; block-- > 0;) {
+    scalar::run_kernel(static_cast<gpu::Kernel>(kernel), launch, static_cast<int>(block * threads),
+                       static_cast<int>(std::min((block + 1) * threads, count)));
+  }
+  return count;
+}
+
+}  // namespace stand_in
+}  // namespace voxlume
