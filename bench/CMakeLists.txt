@@ -6,7 +6,7 @@ add_library(bench_subjects STATIC ours/faces.cpp ours/ray_sets.cpp ours/subject.
 target_include_directories(bench_subjects PUBLIC .)
 target_link_libraries(bench_subjects PUBLIC voxlume voxlume_render voxlume_io fmt::fmt)
 
-foreach(name rays memory build paths export_model)
+foreach(name rays gpu memory build paths export_model)
   add_executable(bench_${name} ours/${name}.cpp)
   target_link_libraries(bench_${name} PRIVATE bench_subjects)
   add_dependencies(bench bench_${name})

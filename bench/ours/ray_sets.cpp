@@ -36,10 +36,10 @@ Float3 normal_at(const render::DeviceScene& built, std::int32_t source, std::int
     return (primitive & layout::voxel_hit_z) != 0 ? Float3{0, 0, 1} : Float3{1, 0, 0};
   }
   const auto corner = [&](std::int32_t vertex) {
-    const auto [x, y, z] = built.view().vertices[vertex].position;
+    const auto [x, y, z] = built.geometry().vertices[vertex].position;
     return Double3{x, y, z};
   };
-  const layout::Triangle& triangle = built.view().triangles[primitive];
+  const layout::Triangle& triangle = built.geometry().triangles[primitive];
   const Double3 a = corner(triangle.a);
   return Float3(normalize(cross(corner(triangle.b) - a, corner(triangle.c) - a)));
 }
@@ -105,11 +105,12 @@ RaySet shadow_rays(const std::vector<Point>& points, const Setting::Lamp& lamp, 
 
 }  // namespace
 
-std::vector<RaySet> make_ray_sets(const Setting& setting, const render::DeviceScene& built) {
+std::vector<RaySet> make_ray_sets(const Setting& setting, const render::DeviceScene& built, bool all) {
   Random random;
   std::vector<RaySet> sets{{"camera", true, camera_rays(setting.view, built.to_render())}};
   const std::vector<Point> first = hit_points(sets.back().rays, built);
   sets.push_back({"bounce", false, bounce_rays(first, random)});
+  if (!all) return sets;
   if (setting.sun.irradiance > 0) {
     sets.push_back({"sun", true, sun_rays(first, setting.sun, random)});
   } else {

@@ -17,7 +17,7 @@ struct RaySet {
 };
 
 /// The rays that a path tracer would cast, in render space and in the order in which it would cast them:
-/// "camera", "bounce", and then "sun" under a sun, or "bounce2" and "shadow" under a lamp.
-std::vector<RaySet> make_ray_sets(const Setting& setting, const render::DeviceScene& built);
+/// "camera", "bounce", and with `all` then "sun" under a sun, or "bounce2" and "shadow" under a lamp.
+std::vector<RaySet> make_ray_sets(const Setting& setting, const render::DeviceScene& built, bool all = true);
 
 }  // namespace voxlume::bench
