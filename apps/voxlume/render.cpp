@@ -46,9 +46,10 @@ bool may_be_empty(const std::string& name) {
 }
 
 /// The `up` that the settings give, or else the model's vertical: a stored camera's `up` may be tilted.
-Double3 turntable_axis(const Settings& settings) {
-  if (settings.camera.eye || settings.camera.up != Camera{}.up) return settings.camera.up;
-  return settings.model_up == UpAxis::z ? Double3{0, 0, 1} : Double3{0, 1, 0};
+Double3 turntable_axis(const Scene& scene) {
+  const Settings& settings = scene.settings;
+  if (settings.camera.up != Camera{}.up) return settings.camera.up;
+  return scene.up_axis(settings) == UpAxis::z ? Double3{0, 0, 1} : Double3{0, 1, 0};
 }
 
 class RenderCommand {
@@ -134,7 +135,7 @@ class RenderCommand {
       Settings settings = scene.settings;
       if (options_.frames) settings.sampling.frame = frames_.first + step;
       if (options_.motion) {
-        settings.camera = options_.motion.at(camera, turntable_axis(scene.settings), step, frames_.count());
+        settings.camera = options_.motion.at(camera, turntable_axis(scene), step, frames_.count());
       }
       render_frame(name, scene, settings, step);
       if (Interrupt::requested()) break;

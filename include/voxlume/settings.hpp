@@ -74,7 +74,7 @@ enum class GroundMode { automatic, on, off };
 /// An endless Lambertian floor under the lowest point of the scene.
 struct Ground {
   GroundMode mode = GroundMode::automatic;
-  Color color{0.44f, 0.42f, 0.39f};
+  Color color{0.52f, 0.48f, 0.42f};
 };
 
 /// Which of the scene's axes points to the sky. `automatic` is `Scene::usual_up`, unless the camera is placed

@@ -114,7 +114,7 @@ Scene read_stl(const std::filesystem::path& path) {
   }
 
   Scene scene;
-  scene.settings.model_up = UpAxis::z;  // As on a printer's bed.
+  scene.usual_up = UpAxis::z;  // As on a printer's bed.
   if (!mesh.triangles.empty()) scene.add(Object{.shape = scene.add(std::move(mesh)), .transform = transform});
   return scene;
 }

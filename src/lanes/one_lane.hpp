@@ -62,9 +62,9 @@ VOXLUME_KERNEL Float abs(Float a) { return VOXLUME_BUILTIN(fabsf)(a.v); }
 VOXLUME_KERNEL Float sqrt(Float a) { return VOXLUME_BUILTIN(sqrtf)(a.v); }
 VOXLUME_KERNEL Float floor(Float a) { return VOXLUME_BUILTIN(floorf)(a.v); }
 
-// `min` and `max` return `b` if `a` is NaN. The compiler may fuse a product into a sum or not, as it likes at
-// each place; `rounded_product` and `mul_add` round the same way wherever they stand, which watertight edges
-// depend on. `floor_to_int` gives any value at all if the result does not fit.
+// `min` and `max` return `b` if `a` is NaN, and either if `b` is. The compiler may fuse a product into a sum
+// or not, as it likes at each place; `rounded_product` and `mul_add` round the same way wherever they stand,
+// which watertight edges depend on. `floor_to_int` gives any value at all if the result does not fit.
 #if defined(__CUDACC__)
 VOXLUME_KERNEL Float min(Float a, Float b) { return fminf(a.v, b.v); }
 VOXLUME_KERNEL Float max(Float a, Float b) { return fmaxf(a.v, b.v); }

@@ -64,6 +64,16 @@ TEST_P(HardScene, ByDefaultSunlightPassesAWindowWithoutNoise) {
   for (const Color pixel : render().image.pixels) ASSERT_NEAR(pixel.x, 0.1 * 0.96 * 0.96, 0.002);
 }
 
+TEST_P(HardScene, ByDefaultAPondIsAsBrightAsItShouldBe) {
+  place(
+      {{{-20, -3, -20}, {20, 0, 20}, glass(1.33f)}, {{-20, -4, -20}, {20, -3, 20}, {.color = white / 100}}});
+  raise_sun_overhead();
+  settings.sampling.denoise = Denoise::automatic;
+  look({0, 4, 1}, {}, 5);
+  // The surface passes 98% each way, and spreads the bed's light over 1.33^2 times the solid angle.
+  EXPECT_NEAR(mean(render().image).x, 0.01 * 0.98 * 0.98 / (1.33 * 1.33), 1e-4);
+}
+
 TEST_P(HardScene, ByDefaultALampBehindGlassIsCountedOnce) {
   place(rectangle_mesh(), {.color = white / 10}, at({}, {4, 1, 4}));
   place(rectangle_mesh(), lamp(white), at({0, 3, 0}, {300, 1, 300}) * face_down);

@@ -84,7 +84,9 @@ VOXLUME_KERNEL Connection cross_glass(const layout::Scene& scene, const Ray& ray
   // Unbent, the ray meets both faces of a solid at its angle in the air.
   const Float fresnel =
       fresnel_dielectric(abs(dot(ray.direction, point.normal)), max(surface.eta, 1.0f / surface.eta));
-  const Float through = surface.transmission * (1.0f - surface.metallic) * (1.0f - fresnel);
+  // Bending would have widened or narrowed the light's solid angle, which cancels out through a slab.
+  const Float spread = select(surface.thin, 1.0f, square(surface.eta));
+  const Float through = surface.transmission * (1.0f - surface.metallic) * (1.0f - fresnel) * spread;
   const Vec3 origin = point.spawn(ray.direction);
   // Starting off the surface moves the ray's end too, which must stay short of the lamp.
   const Float left = max(ray.t_max - hit.t - 8.0f * point.margin, 0.0f);

@@ -28,8 +28,11 @@ struct VoxelWalk {
   Int state;  ///< The last step, if any, and how the walk ended.
 
   [[nodiscard]] VOXLUME_KERNEL Mask walking() const { return has_none(state, walk_hit | walk_missed); }
+  /// Never fused into a later sum, so that one time worked out in two ways is the same to the bit.
   [[nodiscard]] VOXLUME_KERNEL Vec3 times_at(Cell planes) const {
-    return (to_float(planes) - origin) * inverse;
+    const Vec3 ahead = to_float(planes) - origin;
+    return {rounded_product(ahead.x, inverse.x), rounded_product(ahead.y, inverse.y),
+            rounded_product(ahead.z, inverse.z)};
   }
 
   VOXLUME_KERNEL void move(Mask moving, Cell to, Int step) {
