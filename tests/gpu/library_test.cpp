@@ -128,10 +128,11 @@ TEST_F(Library, QueuesMakeRoomForALargerScene) {
 }
 
 TEST_F(Library, RayQueriesShrinkTooAndReportTheCardsTime) {
-  render::RayQuery rays;
-  for (std::size_t i = 0; i < 4 * least_wave; ++i) rays.add({i % 2 == 0 ? 0.5f : 50, 9, -3.5f}, {0, -1, 0});
   const auto device = device::cuda_target().open();
   const render::DeviceScene built(scene, UpAxis::y, *device);
+  render::RayQuery rays;
+  for (std::size_t i = 0; i < 4 * least_wave; ++i)
+    rays.add(Float3(built.to_render().point({i % 2 == 0 ? 4.5 : 50, 9, 0.5})), {0, -1, 0});
   setenv("STAND_IN_ROOM", std::to_string(counts.allocated_bytes + 50 * least_wave).c_str(), 1);
   // A nanosecond a thread, in each of two kernels.
   EXPECT_NEAR(rays.run(built, layout::Query::closest, false), 2e-9 * rays.size(), 1e-9);
