@@ -73,8 +73,8 @@ class PacketTraversal {
         ray_(ray),
         hit_(hit),
         instance_(instance),
-        turn_(ray.direction),
-        sheared_(shear_ray(turn_, ray.origin, ray.direction)) {}
+        sheared_(shear_ray(AxisTurn(ray.direction), ray.origin, ray.direction)),
+        project_(AxisTurn(ray.direction), sheared_) {}
 
   VOXLUME_KERNEL void run() {
     const Mask active = hit_.t >= 0.0f;
@@ -143,7 +143,7 @@ class PacketTraversal {
     for (unsigned left = lane_bits(candidates); left != 0; left &= left - 1) {
       const int i = lowest_bit(left);
       const auto corner = [&](int k) VOXLUME_LAMBDA { return Vec3{c[0][k][i], c[1][k][i], c[2][k][i]}; };
-      const TriangleTest test(sheared_, turn_(corner(0)), turn_(corner(1)), turn_(corner(2)));
+      const EdgeTest test(project_(corner(0)), project_(corner(1)), project_(corner(2)));
       if (!scene_.tiny && !any(test.crosses())) continue;
       const Float t = intersect_plane({lane(normals.x, i), lane(normals.y, i), lane(normals.z, i)},
                                       corner(0) - ray_.origin, ray_.direction);
@@ -165,8 +165,8 @@ class PacketTraversal {
   const Ray& ray_;
   Hit& hit_;
   int instance_;
-  AxisTurn turn_;
   ShearedRay sheared_;
+  Projection project_;
 };
 
 }  // namespace voxlume::VOXLUME_TARGET

@@ -17,6 +17,9 @@ struct AxisTurn {
   VOXLUME_KERNEL Vec3 operator()(Vec3 v) const {
     return select(x_largest, {v.y, v.z, v.x}, select(y_largest, {v.z, v.x, v.y}, v));
   }
+  [[nodiscard]] VOXLUME_KERNEL Vec3 undo(Vec3 v) const {
+    return select(x_largest, {v.z, v.x, v.y}, select(y_largest, {v.y, v.z, v.x}, v));
+  }
 };
 
 /// A ray in turned axes, with the shear that lays it along z.
@@ -38,40 +41,70 @@ VOXLUME_KERNEL Float intersect_plane(Vec3 normal, Vec3 to_point, Vec3 direction)
   return dot(normal, to_point) / dot(normal, direction);
 }
 
-/// The watertight test of Woop, Benthin and Wald (2013). Two triangles compute the same number for the edge
-/// that they share, and zero counts for both, so no ray passes between them.
-class TriangleTest {
+/// The watertight test of Woop, Benthin and Wald (2013), on corners that are projected along the ray so that
+/// it is at (0, 0). Two triangles compute the same number for the edge that they share, and zero counts for
+/// both, so no ray passes between them.
+class EdgeTest {
  public:
-  /// The corners are in the ray's turned axes.
-  VOXLUME_KERNEL TriangleTest(const ShearedRay& ray, Vec3 a, Vec3 b, Vec3 c)
-      : a_(a - ray.origin), b_(b - ray.origin), c_(c - ray.origin), shear_(ray.shear) {
-    const Vec2 p = project(a_), q = project(b_), r = project(c_);
-    weights_ = {edge(q, r), edge(r, p), edge(p, q)};
-  }
+  VOXLUME_KERNEL EdgeTest(Vec2 a, Vec2 b, Vec2 c) : weights_{edge(b, c), edge(c, a), edge(a, b)} {}
 
   /// Whether the ray's line passes through the triangle.
   [[nodiscard]] VOXLUME_KERNEL Mask crosses() const {
     return (min_component(weights_) >= 0.0f) | (max_component(weights_) <= 0.0f);
   }
-  [[nodiscard]] VOXLUME_KERNEL Float t() const {
-    return intersect_plane(precise_cross(b_ - a_, c_ - a_), a_, {-shear_.x, -shear_.y, 1.0f}) * shear_.z;
-  }
+
   /// The weights of the second and third corners.
   [[nodiscard]] VOXLUME_KERNEL Vec2 barycentrics() const {
-    const Float inverse = 1.0f / total();
+    const Float inverse = 1.0f / (weights_.x + weights_.y + weights_.z);
     return {weights_.y * inverse, weights_.z * inverse};
   }
 
  private:
-  [[nodiscard]] VOXLUME_KERNEL Vec2 project(Vec3 p) const {
-    return {mul_add(shear_.x, p.z, p.x), mul_add(shear_.y, p.z, p.y)};
-  }
   VOXLUME_KERNEL static Float edge(Vec2 p, Vec2 q) {
     return rounded_product(p.x, q.y) - rounded_product(p.y, q.x);
   }
-  [[nodiscard]] VOXLUME_KERNEL Float total() const { return weights_.x + weights_.y + weights_.z; }
 
-  Vec3 a_, b_, c_, shear_, weights_;
+  Vec3 weights_;
+};
+
+/// For corners that are in the ray's turned axes.
+class TriangleTest : public EdgeTest {
+ public:
+  VOXLUME_KERNEL TriangleTest(const ShearedRay& ray, Vec3 a, Vec3 b, Vec3 c)
+      : EdgeTest(project(ray, a), project(ray, b), project(ray, c)), ray_(ray), a_(a), b_(b), c_(c) {}
+
+  [[nodiscard]] VOXLUME_KERNEL Float t() const {
+    return intersect_plane(precise_cross(b_ - a_, c_ - a_), a_ - ray_.origin,
+                           {-ray_.shear.x, -ray_.shear.y, 1.0f}) *
+           ray_.shear.z;
+  }
+
+ private:
+  VOXLUME_KERNEL static Vec2 project(const ShearedRay& ray, Vec3 corner) {
+    const Vec3 p = corner - ray.origin;
+    return {mul_add(ray.shear.x, p.z, p.x), mul_add(ray.shear.y, p.z, p.y)};
+  }
+
+  ShearedRay ray_;
+  Vec3 a_, b_, c_;
+};
+
+/// The same projection as two rows of a matrix, which is quicker where each lane turns the axes its own way.
+class Projection {
+ public:
+  VOXLUME_KERNEL Projection(const AxisTurn& turn, const ShearedRay& ray)
+      : x_(turn.undo({1.0f, 0.0f, ray.shear.x})),
+        y_(turn.undo({0.0f, 1.0f, ray.shear.y})),
+        shift_{-(ray.origin.x + ray.shear.x * ray.origin.z), -(ray.origin.y + ray.shear.y * ray.origin.z)} {}
+
+  VOXLUME_KERNEL Vec2 operator()(Vec3 p) const {
+    return {mul_add(p.x, x_.x, mul_add(p.y, x_.y, mul_add(p.z, x_.z, shift_.x))),
+            mul_add(p.x, y_.x, mul_add(p.y, y_.y, mul_add(p.z, y_.z, shift_.y)))};
+  }
+
+ private:
+  Vec3 x_, y_;
+  Vec2 shift_;
 };
 
 /// The first crossing ahead of the origin; negative or NaN if there is none. Measuring from the point

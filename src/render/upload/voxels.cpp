@@ -39,6 +39,9 @@ bool is_full(const VoxelChunk& chunk) {
   return chunk.count() == VoxelChunk::brick_count * VoxelChunk::brick_cells;
 }
 
+/// In words, with some to spare: a small edit then moves no other chunk, and a GPU is sent little.
+std::size_t room_for(const VoxelChunk& chunk) { return (chunk.words().size() / 128 + 1) * 128; }
+
 /// A chunk, and where it goes.
 struct ChunkSlot {
   const VoxelChunk* chunk;
@@ -87,7 +90,7 @@ VoxelTables::VoxelTables(const Scene& scene, const Transform& to_render, Materia
       chunks.push_back(
           {chunk.get(),
            slot.first_page + accel::PageGrid{slot.size, {}}.index(chunk_at(key) - slot.first_chunk),
-           std::exchange(word_count, word_count + chunk->words().size()),
+           std::exchange(word_count, word_count + room_for(*chunk)),
            is_full(*chunk) ? 0 : std::exchange(brick_count, brick_count + layout::bricks_per_chunk)});
     }
     if (word_count + page_count > INT32_MAX) fail("the scene has too many voxels");

@@ -18,7 +18,11 @@ template <Query query>
 
 template <Query query>
 [[gnu::noinline]] void trace_packets(const layout::Scene& scene, const Ray* rays, Hit* hits, int packets) {
-  for (int p = 0; p < packets; ++p) PacketTraversal<query>(scene, rays[p], hits[p]).run();
+  for (int p = 0; p < packets; ++p) {
+    Hit hit = hits[p];  // A copy, which can stay in registers.
+    PacketTraversal<query>(scene, rays[p], hit).run();
+    hits[p] = hit;
+  }
 }
 
 template <Query query>
