@@ -1,16 +1,27 @@
 #include "render/frame_setup.hpp"
 
+#include <algorithm>
+
 #include "render/camera.hpp"
 #include "render/convert.hpp"
 #include "render/sky.hpp"
+#include "render/thumbnail.hpp"
 
 namespace voxlume::render {
 namespace {
 
-/// Unless denoising is off: the brightest indirect sample, in multiples of the screen's white, and the GGX
+/// Unless denoising is off: the brightest indirect sample, in multiples of white, and the GGX
 /// alpha that blurs caustics enough for light sampling to find them.
 constexpr float indirect_limit = 6, caustic_alpha = 0.3f;
 constexpr int shadow_crossings = 8;
+
+/// The screen's white, or more in a scene that is mostly brighter than that.
+float white_level(const DeviceScene& built, const Settings& settings, const Camera& camera) {
+  std::vector<Color> pixels = thumbnail(built, settings, camera, 16).pixels;
+  const auto bright = pixels.begin() + std::ssize(pixels) * 3 / 4;
+  std::ranges::nth_element(pixels, bright, {}, [](Color c) { return max_component(c); });
+  return std::max({1.0f, std::exp2(-settings.film.exposure_ev), max_component(*bright)});
+}
 
 /// Just under the scene, so that a flat bottom hides the ground rather than fighting with it.
 double ground_height(const Bounds& bounds, const Camera& camera) {
@@ -39,9 +50,8 @@ FrameSetup::FrameSetup(const DeviceScene& built, const Settings& settings, const
            .bounces = sampling.bounces,
            .seed = static_cast<std::uint32_t>(sampling.seed) * 0x9e3779b9u +
                    static_cast<std::uint32_t>(sampling.frame) * 0x85ebca6bu,
-           .indirect_limit = unbiased
-                                 ? std::numeric_limits<float>::infinity()
-                                 : indirect_limit * std::exp2(-std::min(settings.film.exposure_ev, 0.0f)),
+           .indirect_limit = unbiased ? std::numeric_limits<float>::infinity()
+                                      : indirect_limit * white_level(built, settings, camera),
            .caustic_alpha = unbiased ? 0 : caustic_alpha,
            .shadow_crossings = unbiased || !built.has_glass() ? 0 : shadow_crossings};
 }

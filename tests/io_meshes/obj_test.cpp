@@ -124,6 +124,15 @@ TEST_F(Obj, VertexColoursAreSrgb) {
   }
 }
 
+TEST_F(Obj, OnlyAClosedLampShinesFromBothSides) {
+  testing::Scratch folder;
+  folder.write("lamp.mtl", "newmtl lamp\nKe 1 1 1\n");
+  const std::string open =
+      "mtllib lamp.mtl\nusemtl lamp\nv 0 0 0\nv 1 0 0\nv 0 1 0\nv 0 0 1\nf 1 3 2\nf 1 2 4\nf 1 4 3\n";
+  EXPECT_FALSE(load_scene(folder.write("open.obj", open)).all<Material>()[0].emit_both_sides);
+  EXPECT_TRUE(load_scene(folder.write("closed.obj", open + "f 2 3 4\n")).all<Material>()[0].emit_both_sides);
+}
+
 TEST_F(Obj, FarMeshesKeepTheirDetailAndShareOneOffset) {
   const Scene scene = load(
       "v 100000.001 0 0\nv 100000.002 0 0\nv 100000.001 0.001 0\nv 100000.002 0.001 0\nf 1 2 3\nusemtl b\nf "

@@ -85,6 +85,13 @@ TEST_P(HardScene, ByDefaultALampBehindGlassIsCountedOnce) {
   EXPECT_NEAR(mean(render().image).x, 0.1, 0.005);
 }
 
+TEST_P(HardScene, ByDefaultAVeryBrightSceneIsNotDimmed) {
+  place(box_mesh(), {.color = white / 2, .emission = white * 1000});
+  settings.sampling = {.spp = 64, .bounces = 2, .denoise = Denoise::automatic};
+  look({}, {0, 0, 1}, 60);
+  EXPECT_NEAR(mean(render().image).x, 1750, 9);
+}
+
 TEST_P(HardScene, AStretchedSphereIsSampledAsALamp) {
   place(rectangle_mesh(), {.color = white}, at({}, {4, 1, 4}));
   place(Sphere{0.01}, lamp(white * 1e8f), at({0, 100, 0}, {1, 2, 1}));

@@ -1,5 +1,7 @@
 #include <fmt/format.h>
 
+#include <algorithm>
+
 #include "base/fail.hpp"
 #include "base/file.hpp"
 #include "io/formats.hpp"
@@ -61,6 +63,23 @@ obj::MtlLibrary read_libraries(const fs::path& model, const obj::Geometry& geome
   return library;
 }
 
+/// Whether every edge is shared by an even number of triangles, so that there is no way round to their backs.
+bool is_closed(const Mesh& mesh) {
+  using Point = std::array<float, 3>;
+  std::vector<std::pair<Point, Point>> edges;
+  for (const auto& triangle : mesh.triangles) {
+    for (int i = 0; i < 3; ++i) {
+      const Float3 a = mesh.positions[triangle[i]], b = mesh.positions[triangle[(i + 1) % 3]];
+      if (a != b) edges.emplace_back(std::minmax({Point{a.x, a.y, a.z}, Point{b.x, b.y, b.z}}));
+    }
+  }
+  std::ranges::sort(edges);
+  for (std::size_t i = 0; i < edges.size(); i += 2) {
+    if (i + 1 == edges.size() || edges[i] != edges[i + 1]) return false;
+  }
+  return true;
+}
+
 }  // namespace
 
 Scene read_obj(const fs::path& path) {
@@ -79,6 +98,8 @@ Scene read_obj(const fs::path& path) {
     material.name = part.material;
     if (!source.diffuse && !part.mesh.colors.empty()) material.color = {1, 1, 1};
     textures.apply(source, material);
+    // A closed lamp may be a bulb or a dome around the scene, whichever way its faces run.
+    material.emit_both_sides = material.emission != Color{} && is_closed(part.mesh);
     scene.add(Object{scene.add(std::move(part.mesh)), scene.add(std::move(material)), geometry.transform});
   }
   return scene;

@@ -69,8 +69,7 @@ void make_shiny(const MtlMaterial& source, Material& material) {
 }  // namespace
 
 Material interpret(const MtlMaterial& source) {
-  Material material{
-      .emission = source.emission.value_or(black), .emit_both_sides = false, .opacity = opacity_of(source)};
+  Material material{.emission = source.emission.value_or(black), .opacity = opacity_of(source)};
   if (source.diffuse) material.color = min(*source.diffuse, white);
   // Beside a map, exporters leave the factor out or write zero.
   if (source.diffuse_map && strength(source.diffuse) == 0) material.color = white;
