@@ -93,7 +93,7 @@ void read_luminance_chroma(std::string_view bytes, Image& image) {
 
 Image decode_exr(std::string_view bytes) {
   const Imf::Header header = read_header(bytes);
-  const Imath::Box2i window = header.dataWindow();
+  const Imath::Box2i& window = header.dataWindow();
   const double width = 1.0 + window.max.x - window.min.x, height = 1.0 + window.max.y - window.min.y;
   check_image_size(width, height, limits::image_side);
   const std::vector<std::string> channels = color_channels(header.channels());
