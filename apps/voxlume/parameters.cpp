@@ -8,7 +8,7 @@ namespace {
 
 constexpr std::string_view introduction = R"(# Parameters
 
-`voxlume parameters` prints this page from the tables in `src/params/tables.cpp`.
+`voxlume parameters` prints this page from the tables in `src/params`.
 
 A colour is linear Rec. 709 as three numbers, one number for a grey, or sRGB as `#rrggbb`. Three numbers are `1,2,3`
 on the command line and `[1, 2, 3]` in a [scene file](scene-file.md).
@@ -31,6 +31,8 @@ int run_parameters() {
               parameters<Settings>());
   print_table("Materials", "Keys of a material in a scene file.", parameters<Material>());
   print_table("Point lights", "Keys of a light in a scene file.", parameters<PointLight>());
+  print_table("Directional lights", "Keys of a light of the type `directional`.",
+              parameters<DirectionalLight>());
   return exit_done;
 }
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <filesystem>
+#include <string>
 #include <string_view>
 #include <vector>
 
@@ -10,8 +11,12 @@
 
 namespace voxlume {
 
+struct LoadOptions {
+  std::string variant{};  ///< One of a glTF file's sets of materials; see `Scene::variants`.
+};
+
 /// Reads a .vox, .gltf, .glb, .obj, .ply, .stl or .json file. Throws `Error`, naming the file and the cause.
-Scene load_scene(const std::filesystem::path& path);
+Scene load_scene(const std::filesystem::path& path, const LoadOptions& options = {});
 
 /// The extensions that `load_scene` reads, in lower case with their dots.
 std::vector<std::string_view> scene_extensions();

@@ -8,6 +8,12 @@
 
 namespace voxlume {
 
+/// A normal map's red runs along `direction`, and its green along `cross(normal, direction) * handedness`.
+struct Tangent {
+  Float3 direction{};
+  float handedness = 1;
+};
+
 /// Indexed triangles. Each optional attribute is empty or has one entry for each position.
 struct Mesh {
   std::vector<Float3> positions{};
@@ -15,6 +21,9 @@ struct Mesh {
   std::vector<Float3> normals{};  ///< Without them, or where they are zero, faces are flat.
   std::vector<Float2> uvs{};
   std::vector<Color> colors{};  ///< Linear, 0 to 1; they multiply the material's colour.
+  std::vector<float> alphas{};  ///< 0 to 1; they multiply the material's opacity.
+  std::vector<Float2> second_uvs{};
+  std::vector<Tangent> tangents{};  ///< Without them, they follow from `uvs`.
 };
 
 /// The square from -0.5 to 0.5 in X and Z, facing +Y.

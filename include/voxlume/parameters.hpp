@@ -1,4 +1,4 @@
-/// The members of `Settings`, `Camera`, `Material` and `PointLight`, reached by name.
+/// The members of `Settings`, `Camera`, `Material` and the lights, reached by name.
 ///
 ///     voxlume::set_parameter(scene.settings, "camera.fov", "40");
 ///     voxlume::set_parameter_value(material, "color", voxlume::Double3{0.8, 0.1, 0.1});
@@ -22,10 +22,11 @@ struct Settings;
 struct Camera;
 struct Material;
 struct PointLight;
+struct DirectionalLight;
 
 template <class T>
 concept HasParameters = std::same_as<T, Settings> || std::same_as<T, Camera> || std::same_as<T, Material> ||
-    std::same_as<T, PointLight>;
+    std::same_as<T, PointLight> || std::same_as<T, DirectionalLight>;
 
 /// `std::monostate` is an optional parameter's "auto". A string names a choice, or is an sRGB "#rrggbb".
 using ParameterValue = std::variant<std::monostate, bool, int, double, Double3, std::string>;
@@ -72,6 +73,8 @@ std::string to_text(const ParameterValue& value);
 /// Throws `Error` at the first parameter that is out of its range.
 void validate(const Settings& settings);
 void validate(const Material& material);
+void validate(const PointLight& light);
+void validate(const DirectionalLight& light);
 
 /// A message such as `unknown option "--sise"; did you mean "--size"?`. Where nothing in a short list of
 /// `known` names is near, it gives the list.

@@ -48,9 +48,20 @@ struct PassTime {
   double milliseconds = 0;
 };
 
+/// What the camera sees first. Where it sees nothing, depth is infinite and the others are 0.
+struct Layers {
+  /// At the pixel's centre: along the line of sight of a flat projection, and from the eye otherwise.
+  Raster<float> depth;
+  Raster<std::uint32_t> id;  ///< At the pixel's centre: one more than the object's index. The ground has 0.
+  Raster<Float3> normal;     ///< Filtered like the picture; in the scene's space, facing the camera.
+  Image albedo;              ///< Filtered like the picture.
+};
+
 struct Frame {
-  Image image;
-  Camera camera;  ///< As used, with its eye and target filled in.
+  Image image;          ///< Premultiplied by `alpha`, if there is one.
+  Raster<float> alpha;  ///< Empty unless the film is transparent.
+  Layers layers;        ///< Empty unless the film asks for passes.
+  Camera camera;        ///< As used, with its eye and target filled in.
   std::uint64_t rays = 0;
   double samples_per_pixel = 0;  ///< The mean over the picture.
   double upload_ms = 0;          ///< Building what changed in the scene.

@@ -36,6 +36,15 @@ struct Object {
 struct PointLight {
   Double3 position{};
   Color intensity{1, 1, 1};  ///< Radiant intensity: irradiance times squared distance.
+  /// With a direction it is a spot: full up to the inner angle from there, and dark beyond the outer.
+  std::optional<Double3> direction{};
+  float inner_degrees = 0, outer_degrees = 45;
+};
+
+/// Parallel light from far away. A scene that has one gets no sun unless `Sun::irradiance` is set.
+struct DirectionalLight {
+  Double3 direction{0, -1, 0};  ///< In which it shines.
+  Color irradiance{1, 1, 1};    ///< On a surface that faces it.
 };
 
 /// A camera that came with a file.
@@ -49,14 +58,16 @@ struct SceneSummary {
   Bounds bounds{};
 };
 
-/// What there is to see: lists of `Bitmap`, `Material`, `Mesh`, `VoxelGrid`, `Object` and `PointLight`.
-/// Any number of threads may read a scene while none changes it.
+/// What there is to see: lists of `Bitmap`, `Material`, `Mesh`, `VoxelGrid`, `Object`, `PointLight` and
+/// `DirectionalLight`. Any number of threads may read a scene while none changes it.
 class Scene {
  public:
   /// The settings that the scene's file asks for.
   Settings settings;
   /// Unless `settings.camera` has an eye, the first of these is used if it sees anything.
   std::vector<NamedCamera> cameras;
+  /// The names that `LoadOptions::variant` can take for its file.
+  std::vector<std::string> variants;
   /// Which axis is up in most files of its format.
   UpAxis usual_up = UpAxis::y;
   /// What loading passed over, a sentence each.
@@ -118,7 +129,7 @@ class Scene {
   }
 
   std::tuple<std::vector<Bitmap>, std::vector<Material>, std::vector<Mesh>, std::vector<VoxelGrid>,
-             std::vector<Object>, std::vector<PointLight>>
+             std::vector<Object>, std::vector<PointLight>, std::vector<DirectionalLight>>
       lists_;
   std::uint64_t revision_ = 0;
 };

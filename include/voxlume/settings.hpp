@@ -1,9 +1,12 @@
 /// Everything about a picture that is not the scene's content. `parameters.hpp` reaches each member by name.
 #pragma once
 
+#include <memory>
 #include <optional>
 #include <string>
+#include <vector>
 
+#include <voxlume/image.hpp>
 #include <voxlume/math.hpp>
 
 namespace voxlume {
@@ -30,17 +33,33 @@ enum class Filter { box, tent, gaussian };
 /// `natural` leaves colours as they are up to the highlights, which it rolls off toward white.
 enum class ToneMap { natural, neutral, agx, aces, reinhard, none };
 
+/// A colour look-up table, as in a .cube file. It takes sRGB-encoded colours and gives them.
+struct ColorCube {
+  int side = 0;
+  std::vector<Color> entries{};             ///< `side` cubed; red changes fastest, then green.
+  Color lowest{0, 0, 0}, highest{1, 1, 1};  ///< The colours of its first and last entries.
+};
+
 struct Film {
   int width = 1280, height = 720;
   Filter filter = Filter::gaussian;
-  ToneMap tonemap = ToneMap::natural;  ///< For 8-bit output.
-  float exposure_ev = 0;               ///< For 8-bit output.
+  ToneMap tonemap = ToneMap::natural;       ///< For 8-bit output.
+  float exposure_ev = 0;                    ///< For 8-bit output.
+  std::shared_ptr<const ColorCube> cube{};  ///< Applied after the tone map.
+  bool transparent = false;  ///< Leaves out the environment where the camera sees it, and gives an alpha.
+  bool passes = false;       ///< Also gives depth, normals, albedo and ids.
 };
 
 enum class Mode { path };
 
 /// `automatic` limits the brightness of rare indirect samples; `off` has no bias at all.
 enum class Denoise { automatic, off };
+
+/// How a lamp is chosen: by its power, or by a tree that also weighs distance and direction.
+enum class LampSampler { automatic, power, tree };
+
+/// `automatic` uses mip levels unless denoising is off, because they blur a little.
+enum class Mipmaps { automatic, on, off };
 
 /// With neither `spp` nor `time_limit_seconds`, each part of the picture is sampled until it is clean.
 struct Sampling {
@@ -51,12 +70,19 @@ struct Sampling {
   Denoise denoise = Denoise::automatic;
   int seed = 0;
   int frame = 0;
+  LampSampler lamps = LampSampler::automatic;
+  Mipmaps mipmaps = Mipmaps::automatic;
 };
 
 struct Environment {
   /// The same radiance from every direction, in place of the sky and its sun.
   std::optional<Color> radiance{};
   float sky_strength = 1;
+  /// Radiance by longitude and latitude, in place of both. Its middle is toward -Z and its top is up.
+  std::shared_ptr<const Image> map{};
+  float map_strength = 1;
+  float rotation_degrees = 0;  ///< Of the map, anticlockwise as seen from above.
+  float haze = 1;              ///< Dust and droplets in the sky, in multiples of a fair day's.
 };
 
 struct Sun {
@@ -66,10 +92,23 @@ struct Sun {
   float diameter_degrees = 3;    ///< A wider sun casts softer shadows.
   /// Irradiance on a surface that faces the sun. Without it there is a sun only in the sky.
   std::optional<Color> irradiance{};
+  /// Solar time, 12 being noon. It places the sun in place of the two angles, with north toward -Z.
+  std::optional<float> hour{};
+  float latitude_degrees = 45;
+  int day = 172;  ///< Of the year.
 };
 
-/// `automatic` is on, except under a constant environment or with the camera beneath it.
-enum class GroundMode { automatic, on, off };
+/// A level layer of even fog, from the bottom of the scene up.
+struct Fog {
+  float density = 0;              ///< Collisions for each unit of length.
+  Color color{0.9f, 0.9f, 0.9f};  ///< What is left of white after each.
+  float anisotropy = 0.5f;        ///< The mean cosine of the turn: above 0 is forward.
+  std::optional<float> height{};  ///< Above the bottom of the scene. Without it, the scene's own.
+};
+
+/// `automatic` is on, except under a map or constant environment, or with the camera beneath it.
+/// `shadow` shows the camera only the shadows and light that the scene casts on it.
+enum class GroundMode { automatic, on, off, shadow };
 
 /// An endless Lambertian floor under the lowest point of the scene.
 struct Ground {
@@ -89,6 +128,8 @@ struct Settings {
   Sun sun{};
   Ground ground{};
   UpAxis model_up = UpAxis::automatic;
+  Fog fog{};
+  bool compress_textures = false;  ///< As if every `Texture` but normal maps had `compress` set.
 };
 
 }  // namespace voxlume

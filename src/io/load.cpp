@@ -32,7 +32,7 @@ std::vector<std::string_view> scene_extensions() {
   return extensions;
 }
 
-Scene load_scene(const std::filesystem::path& path) {
+Scene load_scene(const std::filesystem::path& path, const LoadOptions& /*options*/) {
   return io::naming_file(path, [&] {
     if (regular_file_size(path) == 0) fail("the file is empty");
     const auto* format = std::ranges::find(formats, extension_of(path), &Format::extension);

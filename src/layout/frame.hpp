@@ -1,17 +1,9 @@
 /// The settings of one frame as kernels read them.
 #pragma once
 
-#include "layout/basic.hpp"
+#include "layout/camera.hpp"
 
 namespace voxlume::layout {
-
-/// The ray of film position (x, y), in pixels from the top left, leaves `origin(x, y)` along `direction(x,
-/// y)`.
-struct Camera {
-  struct Linear {
-    Triple at_corner, per_x, per_y;
-  } origin, direction;
-};
 
 struct Sky {
   Triple zenith, horizon, nadir, glow;

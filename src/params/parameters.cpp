@@ -63,6 +63,8 @@ void validate(const Settings& settings) {
 }
 
 void validate(const Material& material) { check_ranges(material); }
+void validate(const PointLight& light) { check_ranges(light); }
+void validate(const DirectionalLight& light) { check_ranges(light); }
 
 #define VOXLUME_INSTANTIATE(Owner)                                                    \
   template std::vector<Parameter> parameters<Owner>();                                \
@@ -74,5 +76,6 @@ VOXLUME_INSTANTIATE(Settings);
 VOXLUME_INSTANTIATE(Camera);
 VOXLUME_INSTANTIATE(Material);
 VOXLUME_INSTANTIATE(PointLight);
+VOXLUME_INSTANTIATE(DirectionalLight);
 
 }  // namespace voxlume

@@ -1,4 +1,4 @@
-/// A table joins each member of a struct to its description. `tables.cpp` holds the tables themselves.
+/// A table joins each member of a struct to its description. The tables are in `*_tables.cpp`.
 #pragma once
 
 #include <algorithm>
@@ -12,6 +12,13 @@
 #include "params/value.hpp"
 
 namespace voxlume::params {
+
+inline constexpr Range share{0, 1};
+inline constexpr Range place{-1e12, 1e12};
+/// Leaves a float room for a light's area and for the sum of its samples.
+inline constexpr Range light{0, 1e20};
+inline constexpr Range turn{-360, 360};
+inline constexpr Range mean_cosine{-0.99, 0.99};
 
 template <class Owner>
 struct Row {
@@ -34,6 +41,8 @@ template <>
 const Table<Material>& table();
 template <>
 const Table<PointLight>& table();
+template <>
+const Table<DirectionalLight>& table();
 
 /// How a member of type `T` passes to and from a `ParameterValue`.
 template <class T>

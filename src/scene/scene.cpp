@@ -26,9 +26,8 @@ std::vector<Object> Scene::import(Scene other) {
     if (id) id.index += all<T>().size();
   };
   for (Material& material : other.list<Material>()) {
-    renumber(material.color_texture.bitmap);
-    renumber(material.emission_texture.bitmap);
-    renumber(material.roughness_metallic_texture.bitmap);
+    Material::each_texture(material, [&](Texture& texture) { renumber(texture.bitmap); });
+    for (Layer& layer : material.layers) renumber(layer.material);
   }
   for (VoxelGrid& grid : other.list<VoxelGrid>()) {
     for (BlockType& type : grid.block_types) renumber(type.material);

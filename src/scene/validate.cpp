@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <string_view>
 
+#include <voxlume/parameters.hpp>
 #include <voxlume/scene.hpp>
 
 #include "base/fail.hpp"
@@ -32,15 +33,30 @@ void check(const Scene& /*scene*/, const Bitmap& bitmap) {
 }
 
 void check(const Scene& scene, const Material& material) {
-  for (const Texture* texture :
-       {&material.color_texture, &material.emission_texture, &material.roughness_metallic_texture}) {
-    check_optional(scene, texture->bitmap);
+  validate(material);
+  Material::each_texture(material, [&](const Texture& texture) {
+    check_optional(scene, texture.bitmap);
+    for (const float factor : {texture.low, texture.high}) {
+      if (!(factor >= 0 && factor <= 1e6f)) fail("a texture's low and high must be 0 to 1e6, not {}", factor);
+    }
+  });
+  for (const auto& [name, texture] : material.textures) {
+    if (std::ranges::count(textured_parameters(), name) == 0)
+      fail("{}", unknown_name("textured parameter", name, textured_parameters()));
+  }
+  if (material.layers.size() > Material::most_layers)
+    fail("it has {} layers, and may have at most {}", material.layers.size(), Material::most_layers);
+  for (const Layer& layer : material.layers) {
+    if (layer.material && !scene.get(layer.material).layers.empty()) fail("a layer may not have layers");
+    if (!(layer.weight >= 0 && layer.weight <= 1e6f))
+      fail("a layer's weight must be 0 to 1e6, not {}", layer.weight);
   }
 }
 
 void check(const Scene& /*scene*/, const Mesh& mesh) {
   const std::size_t count = mesh.positions.size();
-  for (const std::size_t size : {mesh.normals.size(), mesh.uvs.size(), mesh.colors.size()}) {
+  for (const std::size_t size : {mesh.normals.size(), mesh.uvs.size(), mesh.colors.size(), mesh.alphas.size(),
+                                 mesh.second_uvs.size(), mesh.tangents.size()}) {
     if (size != 0 && size != count) fail("an attribute has {} entries for {} positions", size, count);
   }
   for (const auto& triangle : mesh.triangles) {
@@ -82,10 +98,18 @@ void check(const Scene& scene, const Object& object) {
   }
 }
 
+void check_direction(Double3 direction) {
+  if (!(length(direction) > 0)) fail("its direction is zero");
+}
+
 void check(const Scene& /*scene*/, const PointLight& light) {
-  if (!in_range(light.position) || !is_finite(light.intensity) || max_component(-light.intensity) > 0) {
-    fail("its position or intensity is out of range");
-  }
+  validate(light);
+  if (light.direction) check_direction(*light.direction);
+}
+
+void check(const Scene& /*scene*/, const DirectionalLight& light) {
+  validate(light);
+  check_direction(light.direction);
 }
 
 template <class T>
@@ -109,6 +133,7 @@ void Scene::validate() const {
   check_all<VoxelGrid>(*this, "voxel grid");
   check_all<Object>(*this, "object");
   check_all<PointLight>(*this, "light");
+  check_all<DirectionalLight>(*this, "directional light");
 }
 
 }  // namespace voxlume

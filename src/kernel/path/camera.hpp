@@ -29,8 +29,9 @@ VOXLUME_KERNEL Vec2 sample_filter(layout::Filter filter, Vec2 u) {
   return {radius * angle.cosine, radius * angle.sine};
 }
 
-/// `film` is in pixels from the top left corner.
-VOXLUME_KERNEL Ray camera_ray(const layout::Camera& camera, Vec2 film) {
+/// `film` is in pixels from the top left corner, and `lens` in the unit square. A ray is idle where the
+/// projection leaves the film blank.
+VOXLUME_KERNEL Ray camera_ray(const layout::Camera& camera, Vec2 film, Vec2 /*lens*/) {
   const auto at = [&](const layout::Camera::Linear& map) VOXLUME_LAMBDA {
     return splat(map.at_corner) + splat(map.per_x) * film.x + splat(map.per_y) * film.y;
   };

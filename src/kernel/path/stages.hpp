@@ -50,7 +50,8 @@ enum Draw {
 VOXLUME_KERNEL PathRay generate(const layout::Frame& frame, Int x, Int y, Int sample, Int pixel) {
   const Sampler sampler = make_sampler(frame.seed, x, y, sample);
   const Vec2 offset = sample_filter(frame.filter, sampler.pair(0).unit());
-  return {camera_ray(frame.camera, {to_float(x) + 0.5f + offset.x, to_float(y) + 0.5f + offset.y}),
+  return {camera_ray(frame.camera, {to_float(x) + 0.5f + offset.x, to_float(y) + 0.5f + offset.y},
+                     frame.camera.has_lens ? sampler.pair(-1).unit() : Vec2{0.5f, 0.5f}),
           {splat(1.0f), far_away, 0.0f, Bsdf::mirror_alpha, sampler, pixel}};
 }
 

@@ -4,8 +4,6 @@
 #include <array>
 #include <cstring>
 
-#include <voxlume/parameters.hpp>
-
 #include "base/fail.hpp"
 #include "render/convert.hpp"
 
@@ -70,7 +68,6 @@ void MaterialTables::add_texture(const Scene& scene, const Texture& t) {
 }
 
 void MaterialTables::add(const Scene& scene, const Material& m) {
-  validate(m);
   const Id<Bitmap> color = m.color_texture.bitmap, glow = m.emission_texture.bitmap,
                    lobes = m.roughness_metallic_texture.bitmap;
   const auto measured = [&](Id<Bitmap> id, auto member, const auto& measure) {

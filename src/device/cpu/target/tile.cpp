@@ -65,7 +65,8 @@ class TileRenderer {
       const auto [x, y] = z_curve(index >> shift);
       const PathRay next =
           generate(frame_, x + tile.x, y + tile.y, sample + first_sample, x + y * layout::tile_side);
-      paths_.push((x < tile.width) & (y < tile.height) & (sample < samples), next.ray, next.path);
+      paths_.push((x < tile.width) & (y < tile.height) & (sample < samples) & (next.ray.t_max >= 0.0f),
+                  next.ray, next.path);
     }
   }
 

@@ -1,4 +1,4 @@
-/// Every parameter, declared once. Scene files, the command and the reference page are loops over these.
+/// Every setting, declared once. Scene files, the command and the reference page are loops over these.
 #include <limits>
 
 #include <voxlume/scene.hpp>
@@ -8,12 +8,7 @@
 namespace voxlume::params {
 namespace {
 
-constexpr Range share{0, 1};
-constexpr Range place{-1e12, 1e12};
-/// Leaves a float room for a light's area and for the sum of its samples.
-constexpr Range light{0, 1e20};
 constexpr Range side{1, 32'768};
-constexpr Range azimuth{-360, 360};
 constexpr Range elevation{-90, 90};
 constexpr Range natural{0, std::numeric_limits<int>::max()};
 
@@ -25,6 +20,8 @@ Table<Film> film_table() {
       row(&Film::tonemap, "tonemap", {"natural", "neutral", "agx", "aces", "reinhard", "none"},
           "Tone map of 8-bit output; none is the plain sRGB curve"),
       row(&Film::exposure_ev, "exposure", {-64, 64}, "stops", "Brightens 8-bit output"),
+      row(&Film::transparent, "transparent", "Gives the picture an alpha, and no background"),
+      row(&Film::passes, "passes", "Adds depth, normal, albedo and id layers to an EXR"),
   };
 }
 
@@ -38,6 +35,10 @@ Table<Sampling> sampling_table() {
       row(&Sampling::denoise, "denoise", {"auto", "off"}, "auto dims rare bright samples; off has no bias"),
       row(&Sampling::seed, "seed", natural, "", "Chooses the random numbers"),
       row(&Sampling::frame, "frame", natural, "", "Frame number; each has its own random numbers"),
+      row(&Sampling::lamps, "lamps", {"auto", "power", "tree"},
+          "How a lamp is chosen; only the noise differs"),
+      row(&Sampling::mipmaps, "mipmaps", {"auto", "on", "off"},
+          "Averages distant texels; auto does unless denoise is off"),
   };
 }
 
@@ -45,24 +46,43 @@ Table<Environment> environment_table() {
   return {
       row(&Environment::radiance, "radiance", light, "radiance", "The same from all sides; auto is the sky"),
       row(&Environment::sky_strength, "sky_strength", {0, 1e6}, "", "Multiplies the sky's brightness"),
+      row(&Environment::map_strength, "map_strength", {0, 1e6}, "", "Multiplies a map's brightness"),
+      row(&Environment::rotation_degrees, "rotation", turn, "degrees",
+          "Turns a map anticlockwise, as seen from above"),
+      row(&Environment::haze, "haze", {0, 20}, "", "Dust and droplets in the sky; 1 is a fair day"),
   };
 }
 
 Table<Sun> sun_table() {
   return {
-      row(&Sun::azimuth_degrees, "azimuth", azimuth, "degrees",
+      row(&Sun::azimuth_degrees, "azimuth", turn, "degrees",
           "From +Z toward +X; auto is to the left of a framing camera"),
       row(&Sun::elevation_degrees, "elevation", elevation, "degrees", "Above the horizon"),
       row(&Sun::diameter_degrees, "diameter", {0.05, 90}, "degrees", "A wider sun casts softer shadows"),
       row(&Sun::irradiance, "irradiance", light, "irradiance",
           "On a surface that faces the sun; with auto only the sky has a sun"),
+      row(&Sun::hour, "hour", {0, 24}, "hours",
+          "Solar time, which replaces azimuth and elevation; north is -Z"),
+      row(&Sun::latitude_degrees, "latitude", elevation, "degrees", "North of the equator, for the hour"),
+      row(&Sun::day, "day", {1, 366}, "", "Day of the year, for the hour"),
+  };
+}
+
+Table<Fog> fog_table() {
+  return {
+      row(&Fog::density, "density", {0, 1e12}, "per unit",
+          "Collisions; about a third of light goes 1 / density unscattered"),
+      row(&Fog::color, "color", share, "", "What each collision leaves of white"),
+      row(&Fog::anisotropy, "anisotropy", mean_cosine, "",
+          "Above 0 scatters forward, so that light shafts glow"),
+      row(&Fog::height, "height", {0, 1e12}, "", "Above the bottom of the scene; auto is the scene's height"),
   };
 }
 
 Table<Ground> ground_table() {
   return {
-      row(&Ground::mode, "mode", {"auto", "on", "off"},
-          "An endless floor; auto has none under a constant environment or above the camera"),
+      row(&Ground::mode, "mode", {"auto", "on", "off", "shadow"},
+          "An endless floor; auto has none under a map or constant environment, or above the camera"),
       row(&Ground::color, "color", share, "", "Albedo of the floor"),
   };
 }
@@ -74,7 +94,10 @@ Table<Settings> settings_table() {
   nest(rows, &Settings::sampling, "sampling", sampling_table());
   nest(rows, &Settings::environment, "environment", environment_table());
   nest(rows, &Settings::sun, "sun", sun_table());
+  nest(rows, &Settings::fog, "fog", fog_table());
   nest(rows, &Settings::ground, "ground", ground_table());
+  rows.push_back(row(&Settings::compress_textures, "compress_textures",
+                     "Block-compresses textures, to save memory at some loss"));
   rows.push_back(row(&Settings::model_up, "model_up", {"auto", "y", "z"},
                      "The axis that points to the sky; auto is z for a framed STL file"));
   return rows;
@@ -97,39 +120,10 @@ const Table<Camera>& table() {
       row(&Camera::fov_degrees, "fov", {0, 180, true}, "degrees", "Vertical field of view"),
       row(&Camera::projection, "projection", {"perspective", "orthographic"},
           "An orthographic view is as tall as the perspective view at the target"),
-      row(&Camera::azimuth_degrees, "azimuth", azimuth, "degrees",
+      row(&Camera::azimuth_degrees, "azimuth", turn, "degrees",
           "Of a framing camera: from +Z toward +X; auto shows the most"),
       row(&Camera::elevation_degrees, "elevation", elevation, "degrees",
           "Of a framing camera: above the horizon; auto suits the shape"),
-  };
-  return rows;
-}
-
-template <>
-const Table<Material>& table() {
-  static const Table<Material> rows{
-      row(&Material::color, "color", share, "", "Albedo; a metal's reflectance; the tint of each refraction"),
-      row(&Material::roughness, "roughness", share, "", "0 is a mirror finish; GGX alpha is its square"),
-      row(&Material::metallic, "metallic", share, "", "Share that is metal"),
-      row(&Material::specular, "specular", share, "", "Strength of the gloss over the diffuse base"),
-      row(&Material::transmission, "transmission", share, "", "Share that is glass"),
-      row(&Material::ior, "ior", {1, 5}, "", "Index of refraction"),
-      row(&Material::thin, "thin", "Glass is a sheet, and bends no light"),
-      row(&Material::emission, "emission", light, "radiance", "Light given off"),
-      row(&Material::emit_both_sides, "emit_both_sides", "Otherwise only the front emits"),
-      row(&Material::opacity, "opacity", share, "", "Share of a mesh's surface that is there"),
-      row(&Material::alpha_cutoff, "alpha_cutoff", share, "",
-          "Above 0, the surface is whole where opacity reaches this and absent elsewhere"),
-      row(&Material::ignore_texture_alpha, "ignore_texture_alpha", "The colour texture leaves opacity alone"),
-  };
-  return rows;
-}
-
-template <>
-const Table<PointLight>& table() {
-  static const Table<PointLight> rows{
-      row(&PointLight::position, "position", place, "", "Where the light is"),
-      row(&PointLight::intensity, "intensity", light, "intensity", "Irradiance times squared distance"),
   };
   return rows;
 }
