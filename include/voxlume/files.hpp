@@ -30,10 +30,13 @@ ImageKind image_kind(const std::filesystem::path& path);
 void save_image(const Image& image, const std::filesystem::path& path);
 void save_image(const Bitmap& bitmap, const std::filesystem::path& path);
 
-/// Reads an .exr or .pfm file.
+/// Reads an .exr, .hdr or .pfm file as it is, or a .png, .jpg, .tga or .bmp file as sRGB without its alpha.
 Image load_image(const std::filesystem::path& path);
 
 /// Reads a PNG, JPEG, TGA or BMP file.
 Bitmap load_bitmap(const std::filesystem::path& path);
+
+/// Reads a .cube file. A 1D table becomes a cube of at most 65 entries a side.
+ColorCube load_cube(const std::filesystem::path& path);
 
 }  // namespace voxlume

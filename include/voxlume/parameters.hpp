@@ -20,6 +20,7 @@ namespace voxlume {
 
 struct Settings;
 struct Camera;
+struct ColorCube;
 struct Material;
 struct PointLight;
 struct DirectionalLight;
@@ -75,6 +76,8 @@ void validate(const Settings& settings);
 void validate(const Material& material);
 void validate(const PointLight& light);
 void validate(const DirectionalLight& light);
+/// Throws `Error` unless the table is whole and finite.
+void validate(const ColorCube& cube);
 
 /// A message such as `unknown option "--sise"; did you mean "--size"?`. Where nothing in a short list of
 /// `known` names is near, it gives the list.

@@ -35,6 +35,7 @@ enum class ToneMap { natural, neutral, agx, aces, reinhard, none };
 
 /// A colour look-up table, as in a .cube file. It takes sRGB-encoded colours and gives them.
 struct ColorCube {
+  static constexpr int most_side = 256;
   int side = 0;
   std::vector<Color> entries{};             ///< `side` cubed; red changes fastest, then green.
   Color lowest{0, 0, 0}, highest{1, 1, 1};  ///< The colours of its first and last entries.

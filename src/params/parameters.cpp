@@ -23,6 +23,14 @@ void check_ranges(const Owner& owner) {
   for (const auto& row : params::table<Owner>()) params::checked(row.parameter, row.get(owner));
 }
 
+void check_map(const Image& map) {
+  if (std::min(map.width, map.height) < 1 || std::max(map.width, map.height) > params::picture_side.highest)
+    fail("the environment map is {}x{} pixels; its sides must be 1 to {}", map.width, map.height,
+         params::picture_side.highest);
+  if (map.pixels.size() != static_cast<std::size_t>(map.width) * map.height)
+    fail("the environment map's pixels do not match its size");
+}
+
 }  // namespace
 
 template <HasParameters Owner>
@@ -60,6 +68,20 @@ void validate(const Settings& settings) {
   const Camera& camera = settings.camera;
   if (camera.up == Double3{}) fail("camera.up must not be 0,0,0");
   if (camera.eye && camera.eye == camera.target) fail("camera.eye and camera.target must differ");
+  if (settings.environment.map) check_map(*settings.environment.map);
+  if (settings.film.cube) validate(*settings.film.cube);
+}
+
+void validate(const ColorCube& cube) {
+  if (cube.side < 2 || cube.side > ColorCube::most_side)
+    fail("the colour table's side is {}; it must be 2 to {}", cube.side, ColorCube::most_side);
+  if (std::cmp_not_equal(cube.entries.size(), cube.side * cube.side * cube.side))
+    fail("the colour table's entries do not match its side");
+  if (!std::ranges::all_of(cube.entries, [](Color entry) { return is_finite(entry); }))
+    fail("an entry of the colour table is not finite");
+  const Color span = cube.highest - cube.lowest;
+  if (!is_finite(span) || max_component(-span) > -1e-6f)
+    fail("the colour table's domain must be finite and rise in each channel");
 }
 
 void validate(const Material& material) { check_ranges(material); }

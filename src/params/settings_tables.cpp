@@ -8,14 +8,13 @@
 namespace voxlume::params {
 namespace {
 
-constexpr Range side{1, 32'768};
 constexpr Range elevation{-90, 90};
 constexpr Range natural{0, std::numeric_limits<int>::max()};
 
 Table<Film> film_table() {
   return {
-      row(&Film::width, "width", side, "pixels", "Width of the picture"),
-      row(&Film::height, "height", side, "pixels", "Height of the picture"),
+      row(&Film::width, "width", picture_side, "pixels", "Width of the picture"),
+      row(&Film::height, "height", picture_side, "pixels", "Height of the picture"),
       row(&Film::filter, "filter", {"box", "tent", "gaussian"}, "Pixel filter; box is the plain mean"),
       row(&Film::tonemap, "tonemap", {"natural", "neutral", "agx", "aces", "reinhard", "none"},
           "Tone map of 8-bit output; none is the plain sRGB curve"),

@@ -17,6 +17,7 @@ inline constexpr Range share{0, 1};
 inline constexpr Range place{-1e12, 1e12};
 /// Leaves a float room for a light's area and for the sum of its samples.
 inline constexpr Range light{0, 1e20};
+inline constexpr Range picture_side{1, 32'768};
 inline constexpr Range turn{-360, 360};
 inline constexpr Range mean_cosine{-0.99, 0.99};
 

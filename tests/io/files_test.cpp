@@ -173,6 +173,64 @@ TEST(Images, EveryPrefixIsRefused) {
     EXPECT_THROW(bitmap_from(png.substr(0, size)), Error) << size;
 }
 
+const std::string hdr_header = "#?RADIANCE\n# -Y in a comment\nFORMAT=32-bit_rle_rgbe\n\n";
+
+TEST(Images, HdrRowsArePlainOrPacked) {
+  const std::string plain = hdr_header + "+Y 2 +X 1\n\x80\x40\x20\x81\x80\x80\x80\x84";
+  EXPECT_THAT(load_image(Scratch().write("a.HDR", plain)).pixels,
+              ::testing::ElementsAre(Color{8, 8, 8}, Color{1, 0.5f, 0.25f}));
+  const std::string start = hdr_header + "-Y 1 +X 8\n" + big(short{0x202}, short{8});
+  const std::string packed = start + "\x88\x80" + "\x86\x40\x02\x10\x20" + "\x88\x20" + "\x88\x82";
+  const Image image = load_image(Scratch().write("a.hdr", packed));
+  EXPECT_EQ(image.at(0, 0), (Color{2, 1, 0.5f}));
+  EXPECT_EQ(image.at(6, 0), (Color{2, 0.25f, 0.5f}));
+  expect_prefixes_refused("a.hdr", plain, load_image);
+  expect_prefixes_refused("a.hdr", packed, load_image);
+  EXPECT_THAT([&] { load_image(Scratch().write("a.hdr", start + "\x89\x80")); }, fails_with("damaged"));
+  EXPECT_THAT([] { load_image(Scratch().write("a.hdr", hdr_header + "-Y 30000 +X 30000\n")); },
+              fails_with("a.hdr: the data is cut short"));
+}
+
+TEST(Images, EightBitsAreReadAsSrgb) {
+  const Color pixel =
+      load_image(Scratch().write("a.png", saved(Bitmap(1, 1, {128, 255, 0}), "a.png"))).at(0, 0);
+  EXPECT_LT(length(pixel - Color{0.21586f, 1, 0}), 1e-5);
+}
+
+ColorCube cube_from(const std::string& text) { return load_cube(Scratch().write("look.cube", text)); }
+
+const std::string cube_corners = "0 0 0\r\n1 0 0\n0 1 0\n1 1 0 # yellow\n\n0 0 1\n1 0 1\n0 1 1\n1.0\t+1 5e-1";
+
+TEST(Cubes, AreReadAsPeopleSaveThem) {
+  const ColorCube cube = cube_from(
+      "\xef\xbb\xbf# 1 2 3\r\nTITLE \"my 2 looks\"\r\nLUT_3D_SIZE 2\r\n"
+      "DOMAIN_MIN 0 -1 0\r\nDOMAIN_MAX 1 2 3\r\nLUT_IN_VIDEO_RANGE\r\n" +
+      cube_corners);
+  EXPECT_EQ(cube.side, 2);
+  EXPECT_EQ(cube.entries.at(1), (Color{1, 0, 0}));
+  EXPECT_EQ(cube.entries.at(7), (Color{1, 1, 0.5f}));
+  EXPECT_EQ(cube.lowest, (Color{0, -1, 0}));
+  EXPECT_EQ(cube.highest, (Color{1, 2, 3}));
+  EXPECT_EQ(cube_from("LUT_3D_SIZE 2\nLUT_3D_INPUT_RANGE 0 4\n" + cube_corners).highest, (Color{4, 4, 4}));
+}
+
+TEST(Cubes, CurvesBecomeACube) {
+  std::string text = "LUT_1D_SIZE 1000\n";
+  for (int i = 0; i < 1000; ++i) text += std::to_string(i) + " 7 " + std::to_string(999 - i) + "\n";
+  const ColorCube cube = cube_from(text);
+  ASSERT_EQ(cube.side, 65);
+  EXPECT_EQ(cube.entries.at(16 + 65 * 65 * 32), (Color{249.75f, 7, 499.5f}));
+}
+
+TEST(Cubes, FaultsAreNamed) {
+  EXPECT_THAT([] { cube_from(""); }, fails_with("look.cube: it is not a .cube table"));
+  EXPECT_THAT([] { cube_from("LUT_3D_SIZE 9999\n"); }, fails_with("2 to 256"));
+  EXPECT_THAT([] { cube_from("LUT_3D_SIZE 3\n" + cube_corners); }, fails_with("8 entries"));
+  EXPECT_THAT([] { cube_from("LUT_3D_SIZE 2\n0 0 0\n0 nan 0\n"); }, fails_with("line 3"));
+  EXPECT_THAT([] { cube_from("LUT_3D_SIZE 2\n0 0 0\n0,5 0 0\n"); }, fails_with("'0,5'"));
+  EXPECT_THAT([] { cube_from("LUT_3D_SIZE 2\nDOMAIN_MIN 0 1 0\n" + cube_corners); }, fails_with("domain"));
+}
+
 using Row = std::map<std::string, std::string>;
 
 /// The rows of the corpus's table whose kind is one of `kinds`, by column name.
@@ -215,9 +273,9 @@ TEST(Corpus, ScenesHoldWhatIsExpected) {
   }
 }
 
-TEST(Corpus, ExrFilesHaveTheExpectedLuminance) {
+TEST(Corpus, RadianceFilesHaveTheExpectedLuminance) {
   VOXLUME_NEEDS_CORPUS();
-  for (Row& row : expected_rows({"exr", "reference-exr"})) {
+  for (Row& row : expected_rows({"exr", "hdr", "reference-exr"})) {
     SCOPED_TRACE(row["file"]);
     const Image image = load_image(corpus() / row["file"]);
     EXPECT_EQ(std::to_string(image.width), row["width"]);

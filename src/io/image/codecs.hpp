@@ -20,6 +20,8 @@ std::string encode_jpeg(const Bitmap& bitmap);
 Image decode_exr(std::string_view bytes);
 std::string encode_exr(const Image& image);
 
+Image decode_hdr(std::string_view bytes);
+
 Image decode_pfm(std::string_view bytes);
 std::string encode_pfm(const Image& image);
 

@@ -18,25 +18,50 @@ template <class Picture>
 struct Format {
   std::string_view extension;
   std::string (*encode)(const Picture&);
-  Picture (*decode)(std::string_view);
 };
 
 constexpr std::array<Format<Image>, 2> radiance_formats{{
-    {".exr", io::encode_exr, io::decode_exr},
-    {".pfm", io::encode_pfm, io::decode_pfm},
+    {".exr", io::encode_exr},
+    {".pfm", io::encode_pfm},
 }};
 
 constexpr std::array<Format<Bitmap>, 3> display_formats{{
-    {".png", io::encode_png, io::decode_png},
-    {".jpg", io::encode_jpeg, io::decode_jpeg},
-    {".jpeg", io::encode_jpeg, io::decode_jpeg},
+    {".png", io::encode_png},
+    {".jpg", io::encode_jpeg},
+    {".jpeg", io::encode_jpeg},
+}};
+
+Image decode_srgb(std::string_view bytes) {
+  std::array<float, 256> linear{};
+  for (std::size_t i = 0; i < linear.size(); ++i) linear[i] = srgb_to_linear(static_cast<float>(i) / 255);
+  const Bitmap bitmap = io::decode_bitmap(bytes);
+  Image image(bitmap.width, bitmap.height);
+  std::ranges::transform(bitmap.pixels, image.pixels.begin(), [&](Rgba8 p) {
+    return Color{linear[p.r], linear[p.g], linear[p.b]};
+  });
+  return image;
+}
+
+struct Reader {
+  std::string_view extension;
+  Image (*decode)(std::string_view);
+};
+
+constexpr std::array<Reader, 8> readers{{
+    {".exr", io::decode_exr},
+    {".hdr", io::decode_hdr},
+    {".pfm", io::decode_pfm},
+    {".png", decode_srgb},
+    {".jpg", decode_srgb},
+    {".jpeg", decode_srgb},
+    {".tga", decode_srgb},
+    {".bmp", decode_srgb},
 }};
 
 /// Null if the path's extension is none of theirs.
-template <class Picture, std::size_t count>
-const Format<Picture>* find_format(const std::array<Format<Picture>, count>& formats,
-                                   const std::filesystem::path& path) {
-  const auto* found = std::ranges::find(formats, extension_of(path), &Format<Picture>::extension);
+template <class Entry, std::size_t count>
+const Entry* find_format(const std::array<Entry, count>& formats, const std::filesystem::path& path) {
+  const auto* found = std::ranges::find(formats, extension_of(path), &Entry::extension);
   return found == formats.end() ? nullptr : found;
 }
 
@@ -75,10 +100,11 @@ void save_image(const Bitmap& bitmap, const std::filesystem::path& path) {
 
 Image load_image(const std::filesystem::path& path) {
   return io::naming_file(path, [&] {
-    const auto* format = find_format(radiance_formats, path);
-    if (format == nullptr) fail("linear radiance is read from .exr or .pfm");
+    const auto* reader = find_format(readers, path);
+    if (reader == nullptr)
+      fail("unknown picture format; it must be .exr, .hdr, .pfm, .png, .jpg, .tga or .bmp");
     if (regular_file_size(path) == 0) fail("the file is empty");
-    return format->decode(read_file(path));
+    return reader->decode(read_file(path));
   });
 }
 
