@@ -1,0 +1,1 @@
+voxlume_tests(atmosphere voxlume_render)
