@@ -1,20 +1,12 @@
+#include "samples/patterns.hpp"
 #include "samples/samples.hpp"
+#include "samples/shapes.hpp"
 
 namespace voxlume::samples {
 namespace {
 
-constexpr Double3 x_axis{1, 0, 0}, y_axis{0, 1, 0}, z_axis{0, 0, 1};
-
 Transform placed(Double3 center, Double3 size, Double3 axis = y_axis, double degrees = 0) {
-  return Transform::translate(center) * Transform::rotate(axis, degrees) * Transform::scale(size);
-}
-
-Bitmap checker(int squares, Rgba8 even, Rgba8 odd) {
-  Bitmap bitmap(squares, squares);
-  for (int y = 0; y < squares; ++y) {
-    for (int x = 0; x < squares; ++x) bitmap.at(x, y) = (x + y) % 2 == 0 ? even : odd;
-  }
-  return bitmap;
+  return at(center, degrees, axis) * Transform::scale(size);
 }
 
 void add_room(Scene& scene) {
@@ -36,12 +28,13 @@ void add_room(Scene& scene) {
 
 void add_exhibits(Scene& scene) {
   const Texture squares{.bitmap = scene.add(checker(4, {235, 232, 225}, {38, 62, 110})), .nearest = true};
-  const auto coated = scene.add(Material{
-      .name = "checker", .color = {1, 1, 1}, .roughness = 0.08f, .specular = 1, .color_texture = squares});
-  const auto gold =
-      scene.add(Material{.name = "gold", .color = {1, 0.77f, 0.34f}, .roughness = 0.18f, .metallic = 1});
-  const auto glass = scene.add(Material{
-      .name = "glass", .color = {0.96f, 0.99f, 0.99f}, .roughness = 0, .specular = 1, .transmission = 1});
+  const auto coated = add_preset(scene, "clearcoat", [&](Material& m) {
+    m.color = {1, 1, 1};
+    m.color_texture = squares;
+    m.coat_roughness = 0.05f;
+  });
+  const auto gold = add_preset(scene, "gold", [](Material& m) { m.roughness = 0.18f; });
+  const auto glass = add_preset(scene, "glass", [](Material& m) { m.color = {0.96f, 0.99f, 0.99f}; });
   const auto pearl = scene.add(Material{.name = "occluder", .roughness = 0.15f, .specular = 1});
 
   const auto cube = scene.add(box_mesh());

@@ -13,7 +13,7 @@ struct Sample {
   Scene (*make)();
 };
 
-constexpr std::array all{Sample{"cornell", cornell}};
+constexpr std::array all{Sample{"cornell", cornell}, Sample{"material", material}, Sample{"room", room}};
 
 }  // namespace
 

@@ -17,4 +17,10 @@ Scene make(std::string_view name);
 /// A box of side 2 with a coated checker cube, a gold sphere and a glass cube under a ceiling light.
 Scene cornell();
 
+/// Nine rows of three spheres on a flight of steps, a row for each kind of material.
+Scene material();
+
+/// A sitting room at dusk, lit by a window and one small bright lamp.
+Scene room();
+
 }  // namespace voxlume::samples

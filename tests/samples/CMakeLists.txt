@@ -1,0 +1,1 @@
+voxlume_tests(samples voxlume_samples)
