@@ -20,7 +20,7 @@ Scene cornell();
 /// Nine rows of three spheres on a flight of steps, a row for each kind of material.
 Scene material();
 
-/// A sitting room at dusk, lit by a window and one small bright lamp.
+/// A sitting room at dusk, lit by two windows and one small bright lamp.
 Scene room();
 
 }  // namespace voxlume::samples

@@ -76,7 +76,7 @@ Finishes::Finishes(Scene& scene) {
       gloss(scene, "marble", white, 0.2f, tiled(scene, samples::marble({232, 228, 220}, {110, 108, 108})));
   gold = add_preset(scene, "gold", [](Material& m) { m.roughness = 0.3f; });
   glass = add_preset(scene, "glass", [](Material& m) { m.color = {0.93f, 0.98f, 0.96f}; });
-  amber_glass = add_preset(scene, "glass", [](Material& m) { m.color = {1, 0.8f, 0.45f}; });
+  amber_glass = add_preset(scene, "glass", [](Material& m) { m.color = {1, 0.72f, 0.42f}; });
 
   const Texture threads = tiled(scene, weave(), 12, 12);
   const auto cloth = [&](Color color, Color sheen_color, Texture normals) {
@@ -97,12 +97,12 @@ Finishes::Finishes(Scene& scene) {
   porcelain = gloss(scene, "porcelain", {0.8f, 0.78f, 0.73f}, 0.2f);
   clay = matte(scene, "clay", {0.5f, 0.22f, 0.12f});
   leaf = gloss(scene, "leaf", {0.1f, 0.27f, 0.045f}, 0.38f);
-  soil = matte(scene, "soil", {0.03f, 0.02f, 0.015f});
+  black = matte(scene, "black", {0.025f, 0.022f, 0.02f});
   sunset_print = matte(scene, "sunset print", white, tiled(scene, print(hills_at_sunset)));
   arch_print = matte(scene, "arch print", white, tiled(scene, print(arches)));
 
   bulb = lamp(scene, "bulb", {380, 250, 130});
-  dusk = lamp(scene, "dusk", {4.6f, 5, 5.7f});
+  dusk = lamp(scene, "dusk", {3.5f, 3.9f, 4.6f});
 }
 
 }  // namespace voxlume::samples

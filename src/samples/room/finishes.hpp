@@ -9,7 +9,7 @@ struct Finishes {
   explicit Finishes(Scene& scene);
 
   Id<Material> green_paint, plaster, oak, walnut, marble, gold, glass, amber_glass;
-  Id<Material> velvet, linen, ochre_cloth, blue_cloth, carpet, porcelain, clay, leaf, soil, sunset_print,
+  Id<Material> velvet, linen, ochre_cloth, blue_cloth, carpet, porcelain, clay, leaf, black, sunset_print,
       arch_print;
   Id<Material> bulb, dusk;
 };

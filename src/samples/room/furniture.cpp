@@ -138,10 +138,11 @@ void add_floor_lamp(const Assembly& lamp, const Finishes& with) {
   lamp.add(disc(0.16, 0.04), with.marble);
   lamp.add(tube(rounded(rounded({{0, 0}, {0, 2.12}, {-reach, 2.12}, {-reach, hook}}, 0.3), 0.2), 0.01),
            with.gold);
-  // The bulb hangs clear under a flat shade, so that nearly every ray toward it arrives.
+  // The bulb hangs clear under a flat shade, so that nearly every ray toward it arrives. A pale or
+  // shiny shade would be a second lamp that only chance could find.
   const Path shade{{0, 0.02},      {0.024, 0.02}, {0.026, -0.04}, {0.19, -0.075},
                    {0.19, -0.082}, {0.02, -0.05}, {0.018, -0.13}, {0, -0.13}};
-  lamp.add(lathe(rounded(shade, 0.01)), with.plaster, at({-reach, hook, 0}));
+  lamp.add(lathe(rounded(shade, 0.01)), with.black, at({-reach, hook, 0}));
   lamp.ball({-reach, hook - 0.182, 0}, 0.052, with.bulb);
 }
 
@@ -170,7 +171,7 @@ void add_glass_screen(const Assembly& screen, const Finishes& with) {
 void add_palm(const Assembly& palm, const Finishes& with) {
   const Path pot{{0.19, 0.34}, {0.195, 0.42}, {0.215, 0.42}, {0.25, 0.2}, {0.15, 0}, {0, 0}};
   palm.add(lathe(rounded(pot, 0.1)), with.porcelain);
-  palm.add(disc(0.2, 0.02), with.soil, at({0, 0.35, 0}));
+  palm.add(disc(0.2, 0.02), with.black, at({0, 0.35, 0}));
   constexpr int fronds = 13;
   for (int i = 0; i < fronds; ++i) {
     const double age = i / (fronds - 1.0);  // Old fronds are low and spread wide.

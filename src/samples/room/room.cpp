@@ -5,7 +5,7 @@ namespace voxlume::samples {
 namespace {
 
 /// The far wall is at z = 0, and the side walls are either side of x = 0.
-constexpr double width = 5.8, depth = 6.4, height = 3.1;
+constexpr double width = 5.8, depth = 6.7, height = 3.1;
 
 /// Herringbone parquet. Each block takes its grain from another place on one of the texture's eight boards.
 Mesh parquet() {
@@ -67,12 +67,12 @@ void add_window(const Assembly& window, const Finishes& with) {
     return Double3{(u - 0.5) * (0.5 + 0.1 * v), 2.9 - 2.88 * v, (0.03 + 0.02 * v) * std::sin(fold)};
   });
   for (const double side : {-1, 1}) window.add(curtain, with.linen, at({side * (span / 2 + 0.2), 0, 0.14}));
-  window.add(tube({{-1.6, 2.9, 0.14}, {1.6, 2.9, 0.14}}, 0.014), with.gold);
+  window.add(tube({{-1.54, 2.9, 0.14}, {1.54, 2.9, 0.14}}, 0.014), with.gold);
 }
 
 void add_shell(const Assembly& room, const Finishes& with) {
   const Transform plan = Transform::scale({width, 1, depth});
-  room.add(rectangle_mesh(), with.soil, at({0, 0, depth / 2}) * plan);
+  room.add(rectangle_mesh(), with.black, at({0, 0, depth / 2}) * plan);
   room.add(parquet(), with.oak);
   room.add(rectangle_mesh(), with.plaster, at({0, height, depth / 2}, 180, x_axis) * plan);
   add_wall(room, width, with.green_paint);
@@ -80,12 +80,12 @@ void add_shell(const Assembly& room, const Finishes& with) {
   add_wall(room.part(at({-width / 2, 0, depth / 2}, 90)), depth, with.green_paint);
   add_wall(room.part(at({width / 2, 0, depth / 2}, -90)), depth, with.plaster);
   add_panelling(room, with);
-  add_window(room.part(at({-width / 2, 0, 1.75}, 90)), with);
+  for (const double z : {1.9, 5.0}) add_window(room.part(at({-width / 2, 0, z}, 90)), with);
 }
 
 void add_carpet(const Assembly& carpet, const Finishes& with) {
-  carpet.box({0, 0.004, 0}, {3.2, 0.016, 2.2}, with.linen, 0.007);
-  carpet.add(rectangle_mesh(), with.carpet, at({0, 0.013, 0}) * Transform::scale({3.19, 1, 2.19}));
+  carpet.box({0, 0.004, 0}, {3.6, 0.016, 2.5}, with.linen, 0.007);
+  carpet.add(rectangle_mesh(), with.carpet, at({0, 0.013, 0}) * Transform::scale({3.59, 1, 2.49}));
 }
 
 }  // namespace
@@ -95,18 +95,18 @@ Scene room() {
   const Finishes with(scene);
   const Assembly room{scene};
   add_shell(room, with);
-  add_carpet(room.part(at({0, 0, 1.72})), with);
+  add_carpet(room.part(at({0, 0, 1.8})), with);
   add_sofa(room.part(at({0, 0, 0.56})), with);
   add_coffee_table(room.part(at({0.05, 0.013, 1.85})), with);
   add_armchair(room.part(at({-1.4, 0.01, 1.9}, 68)), with, with.linen);
   add_armchair(room.part(at({1.4, 0.01, 1.95}, -84)), with, with.linen);
   add_side_table(room.part(at({-1.48, 0, 0.85})), with);
   add_floor_lamp(room.part(at({1.45, 0, 0.35}, 65)), with);
-  add_glass_screen(room.part(at({-2.62, 0, 0.95}, 52)), with);
+  add_glass_screen(room.part(at({-2.55, 0, 0.8}, 48)), with);
   add_palm(room.part(at({2.1, 0, 0.8})), with);
 
   Settings& settings = scene.settings;
-  settings.camera = {.eye = Double3{0.8, 1.25, 6.1}, .target = Double3{-0.25, 0.88, 0}, .fov_degrees = 32.5f};
+  settings.camera = {.eye = Double3{0.7, 1.2, 6.1}, .target = Double3{-0.1, 0.9, 0}, .fov_degrees = 31.5f};
   settings.environment.radiance = Color{0, 0, 0};
   settings.ground.mode = GroundMode::off;
   return scene;
