@@ -47,4 +47,8 @@ void expect_prefixes_refused(const std::string& name, std::string_view bytes, co
   }
 }
 
+inline void expect_prefixes_refused(const std::string& name, std::string_view bytes) {
+  expect_prefixes_refused(name, bytes, [](const std::filesystem::path& path) { return load_scene(path); });
+}
+
 }  // namespace voxlume::testing

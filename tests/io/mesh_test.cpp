@@ -68,7 +68,7 @@ TEST(Ply, BothByteOrdersWithExtraElementsAndLists) {
   expect_facing_z(
       load("a.ply", ply("binary_big_endian", 3, rest) + body([](auto... values) { return big(values...); })),
       1, 1);
-  expect_prefixes_refused("a.ply", file, load_scene);
+  expect_prefixes_refused("a.ply", file);
 }
 
 TEST(Ply, VertexAttributes) {
@@ -140,7 +140,7 @@ TEST(Ply, RefusesMalformedFiles) {
   expect_refused("a.ply", ply("ascii", 3, faces(1)) + triangle_text + "3 0 1 x",
                  "line 13: expected a number");
   expect_refused("a.ply", ply("ascii", 3, faces(1)) + "0 0 0 nan 0 0 0 1 0 3 0 1 2", "position");
-  expect_prefixes_refused("a.ply", ply("ascii", 3, faces(1)) + triangle_text + "3 0 1 2", load_scene);
+  expect_prefixes_refused("a.ply", ply("ascii", 3, faces(1)) + triangle_text + "3 0 1 2");
 }
 
 std::string binary_stl(std::string title, int count) {
@@ -156,7 +156,7 @@ TEST(Stl, BinaryThatStartsWithSolid) {
   const Scene scene = load("A.STL", binary_stl("solid part\n", 1));
   expect_facing_z(scene, 1, 1);
   EXPECT_EQ(scene.usual_up, UpAxis::z);
-  expect_prefixes_refused("a.stl", binary_stl("solid part\n", 1), load_scene);
+  expect_prefixes_refused("a.stl", binary_stl("solid part\n", 1));
 }
 
 TEST(Stl, BinaryWithNoCountOrWithStrayBytes) {
@@ -185,7 +185,7 @@ TEST(Stl, RefusesMalformedFiles) {
                  "line 4: expected a number");
   expect_refused("a.stl", "solid\nfacet normal 0 0 1\nouter loop\nvertex 0 0 0\nendloop\nendfacet\nendsolid",
                  "'vertex'");
-  expect_prefixes_refused("a.stl", "solid a\n" + facet + "endsolid", load_scene);
+  expect_prefixes_refused("a.stl", "solid a\n" + facet + "endsolid");
 }
 
 }  // namespace

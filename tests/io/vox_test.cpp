@@ -274,12 +274,39 @@ TEST(Vox, OldMaterialChunks) {
   EXPECT_GT(material_from(chunk("MATT", little(1, 3, 1.0f, 0b1010'0000, 0.5f))).emission.x, 1);
 }
 
-TEST(Vox, CloudsWarnOnceAndOnlyIfUsed) {
-  const std::string cloud = dictionary({{"_type", "_media"}});
-  const std::string materials = chunk("MATL", little(1) + cloud) + chunk("MATL", little(2) + cloud) +
-                                chunk("MATL", little(256) + cloud);
-  EXPECT_EQ(load_body(model({2, 1, 1}, {{0, 0, 0, 1}, {1, 0, 0, 2}}) + materials).warnings.size(), 1);
-  EXPECT_TRUE(load_body(lone_voxel(3) + materials).warnings.empty());
+/// The material of a voxel of sRGB 255, 128, 0.
+Material orange_with(const Properties& properties) {
+  return material_from(chunk("RGBA", little(0xff0080ffu)) +
+                       chunk("MATL", little(1) + dictionary(properties)));
+}
+
+TEST(Vox, CloudsScatterAbsorbOrGlowInTheirColour) {
+  using Entry = std::pair<std::string, std::string>;
+  for (const auto& [key, value] : {Entry{"_media", "1"}, Entry{"_media_type", "_scatter"}}) {
+    const Material cloud =
+        orange_with({{"_type", "_media"}, {key, value}, {"_d", "0.05"}, {"_g", "-0.5"}, {"_ior", "0.3"}});
+    EXPECT_EQ(cloud.ior * cloud.transmission, 1);
+    EXPECT_EQ(cloud.color, (Color{1, 1, 1}));
+    EXPECT_FLOAT_EQ(cloud.scattering, 0.25);
+    EXPECT_NEAR(cloud.scattering_color.y, 0.216, 1e-3);
+    EXPECT_EQ(cloud.scattering_anisotropy, -0.5);
+  }
+  const Material smoke = orange_with({{"_type", "_media"}, {"_d", "0.05"}});
+  EXPECT_EQ(smoke.scattering, 0);
+  EXPECT_EQ(smoke.attenuation_color.x, 1);
+  EXPECT_FLOAT_EQ(-std::log(smoke.attenuation_color.z) / smoke.attenuation_distance, 0.25);
+  const Material fire = orange_with({{"_type", "_media"}, {"_media", "2"}, {"_d", "0.1"}});
+  EXPECT_NEAR(fire.emission.y, 0.216, 1e-3);
+}
+
+TEST(Vox, GlassPassesItsColourAndDeepensItWithDensity) {
+  const Material clear = orange_with({{"_type", "_glass"}, {"_trans", "1"}});
+  EXPECT_NEAR(clear.color.y * clear.color.y, 0.216, 1e-3);
+  EXPECT_EQ(clear.attenuation_color, (Color{1, 1, 1}));
+  const Material old = orange_with({{"_type", "_glass"}, {"_weight", "1"}, {"_att", "0.5"}});
+  const Material dense = orange_with({{"_type", "_glass"}, {"_trans", "1"}, {"_d", "0.05"}});
+  EXPECT_LT(dense.attenuation_color.z, dense.attenuation_color.x);
+  EXPECT_FLOAT_EQ(old.attenuation_distance, dense.attenuation_distance);
 }
 
 TEST(Vox, PlaceholderCamerasAreLeftOut) {
@@ -327,8 +354,7 @@ TEST(Vox, RefusesDeepAndExplodingGraphs) {
 }
 
 TEST(Vox, EveryPrefixIsRefused) {
-  expect_prefixes_refused("a.vox", vox(lone_voxel() + transform(0, 1) + shape(1, 0) + red_then_green()),
-                          load_scene);
+  expect_prefixes_refused("a.vox", vox(lone_voxel() + transform(0, 1) + shape(1, 0) + red_then_green()));
 }
 
 }  // namespace

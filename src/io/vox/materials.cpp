@@ -9,6 +9,9 @@
 namespace voxlume::io::vox {
 namespace {
 
+/// Collisions for each voxel of length, at the top of the density slider. MagicaVoxel states no unit.
+constexpr float full_density = 0.5f;
+
 /// The first of `keys` that is there, kept within the range of MagicaVoxel's slider, which starts at 0.
 float slider(const Dictionary& properties, std::initializer_list<std::string_view> keys, double most = 1,
              double fallback = 0) {
@@ -30,6 +33,48 @@ float brightness(const Dictionary& properties, float emission) {
   return emission * std::pow(4.0f, slider(properties, {"_flux"}, 5)) + slider(properties, {"_ldr"});
 }
 
+enum class Medium { absorbs, scatters, glows };
+
+/// Newer files name the kind, and older ones number it. Subsurface light is scattered light.
+Medium medium_of(const Dictionary& properties) {
+  const std::string_view name = properties.text("_media_type");
+  const float number = name.empty() ? slider(properties, {"_media"}, 3) : 0;
+  if (name == "_emit" || number == 2) return Medium::glows;
+  return name == "_scatter" || name == "_sss" || number > 0 ? Medium::scatters : Medium::absorbs;
+}
+
+/// The inside of glass or of a cloud. `_d` runs to 0.1 where the older `_att` runs to 1.
+void fill(const Dictionary& properties, Color color, Material& material) {
+  const float share =
+      properties.number("_d") ? 10 * slider(properties, {"_d"}) : slider(properties, {"_att"});
+  const float density = share * full_density;
+  const Medium medium = medium_of(properties);
+  material.scattering = 0;
+  if (density < 1e-6f) return;
+  if (medium == Medium::scatters) {
+    material.scattering = density;
+    material.scattering_color = color;
+    material.scattering_anisotropy =
+        static_cast<float>(std::clamp(properties.number("_g").value_or(0), -0.9, 0.9));
+  } else if (medium == Medium::absorbs) {
+    // A collision leaves `color` of the light, and does not turn it.
+    material.attenuation_color = {std::exp(color.x - 1), std::exp(color.y - 1), std::exp(color.z - 1)};
+    material.attenuation_distance = 1 / density;
+  } else {
+    // Only surfaces emit, so the glow comes from the faces.
+    material.emission = material.emission + color * share;
+  }
+}
+
+void make_glass(const Dictionary& properties, float transmission, Material& material) {
+  const Color color = material.color;
+  material.transmission = transmission;
+  if (transmission == 0) return;
+  fill(properties, color, material);
+  // Light that passes through is tinted at two faces, and should come out in the palette's colour.
+  for (int i = 0; i < 3; ++i) material.color[i] = std::pow(color[i], 1 - transmission / 2);
+}
+
 }  // namespace
 
 // A material keeps the sliders of the types that it once had, so its type decides which of them count.
@@ -42,6 +87,12 @@ Material material_of(const Document& document, int index) {
   Material material{.name = fmt::format("palette {}", index),
                     .color = {linear(swatch.r), linear(swatch.g), linear(swatch.b)}};
 
+  if (type == "_media") {
+    Material cloud = material_preset("cloud");
+    cloud.name = material.name;
+    fill(properties, material.color, cloud);
+    return cloud;
+  }
   if (type == "_emit") {
     material.emission = material.color * brightness(properties, slider(properties, {"_emit", "_weight"}));
     return material;
@@ -53,23 +104,19 @@ Material material_of(const Document& document, int index) {
     material.metallic = slider(properties, {"_metal", "_weight"});
   } else if (type == "_glass") {
     material.specular = 1;
-    material.transmission = slider(properties, {"_trans", "_alpha", "_weight"});
+    make_glass(properties, slider(properties, {"_trans", "_alpha", "_weight"}), material);
   } else if (type == "_blend") {
     material.specular = 1;
     material.metallic = slider(properties, {"_metal"});
-    material.transmission = slider(properties, {"_trans", "_alpha"});
     const float emission = slider(properties, {"_emit"});
     if (emission > 0) material.emission = material.color * brightness(properties, emission);
+    make_glass(properties, slider(properties, {"_trans", "_alpha"}), material);
   } else {
     return material;
   }
   material.roughness = slider(properties, {"_rough"});
   material.ior = index_of_refraction(properties);
   return material;
-}
-
-bool is_cloud(const Document& document, int index) {
-  return document.materials[index].text("_type") == "_media";
 }
 
 }  // namespace voxlume::io::vox

@@ -9,7 +9,4 @@ namespace voxlume::io::vox {
 /// The material of the voxels of one colour index.
 Material material_of(const Document& document, int index);
 
-/// Whether they are a cloud, for which `material_of` gives a solid.
-bool is_cloud(const Document& document, int index);
-
 }  // namespace voxlume::io::vox

@@ -59,7 +59,6 @@ class Baker {
   void finish() && {
     flush();
     if (!grid_.chunks().empty()) scene_.add(Object{.shape = scene_.add(std::move(grid_))});
-    if (has_clouds_) scene_.warnings.emplace_back("cloud materials are drawn as solid voxels");
   }
 
  private:
@@ -67,7 +66,6 @@ class Baker {
     if (!voxels_[color]) {
       voxels_[color] = Voxel::block(grid_.block_types.size());
       grid_.block_types.push_back({scene_.add(vox::material_of(document_, color))});
-      has_clouds_ |= vox::is_cloud(document_, color);
     }
     return voxels_[color];
   }
@@ -82,7 +80,6 @@ class Baker {
   VoxelGrid grid_;
   std::array<Voxel, 256> voxels_{};
   std::vector<PlacedVoxel> batch_;
-  bool has_clouds_ = false;
 };
 
 }  // namespace
