@@ -220,15 +220,60 @@ TEST_F(Obj, TextureOptionsActOnAnUpwardV) {
   EXPECT_EQ(texture.wrap_v, Wrap::clamp);
 }
 
-TEST_F(Obj, MergesTheMaskIntoTheColour) {
-  scratch.write("leaf.tga", tga({{10, 20, 30}}));
+TEST_F(Obj, AMaskTakesThePlaceOfTheColoursAlpha) {
+  scratch.write("leaf.tga", tga({{10, 20, 30, 40}}));
   scratch.write("mask.tga", tga({{0, 0, 0}, {200, 200, 200}}));
   const Scene scene = load_material("map_Kd leaf.tga\nmap_d mask.tga\nmap_Ke leaf.tga");
   const Material& leaf = material_of(scene);
-  EXPECT_THAT(scene.get(leaf.color_texture.bitmap).pixels,
-              ElementsAre(Rgba8{10, 20, 30, 0}, Rgba8{10, 20, 30, 200}));
-  EXPECT_THAT(scene.get(leaf.emission_texture.bitmap).pixels, ElementsAre(Rgba8{10, 20, 30}));
-  EXPECT_TRUE(near(leaf.emission, {1, 1, 1}));
+  EXPECT_EQ(scene.all<Bitmap>().size(), 2);
+  EXPECT_EQ(scene.get(leaf.textures.at("opacity").bitmap).width, 2);
+  EXPECT_TRUE(leaf.ignore_texture_alpha && leaf.textures.at("opacity").channel == Channel::red);
+  EXPECT_TRUE(leaf.emission_texture.bitmap && near(leaf.emission, {1, 1, 1}));
+  EXPECT_EQ(material("map_d leaf.tga").textures.at("opacity").channel, Channel::alpha);
+  const Material repeated = material("map_Kd leaf.tga\nmap_d leaf.tga");
+  EXPECT_TRUE(repeated.textures.empty() && !repeated.ignore_texture_alpha);
+}
+
+TEST_F(Obj, ABumpMapHoldsNormalsOrHeightsWhateverItIsCalled) {
+  scratch.write("normals.tga", tga({{100, 150, 240}}));
+  // A ramp that climbs from black to white in 256 texels, beside a flat that makes the side 1000.
+  Bitmap ramp(1000, 1);
+  for (int x = 0; x < 256; ++x) ramp.at(x, 0).r = ramp.at(x, 0).g = ramp.at(x, 0).b = x;
+  save_image(ramp, scratch / "ramp.png");
+  for (const char* keyword : {"norm", "bump", "map_Bump"}) {
+    const Scene normals = load_material(fmt::format("{} -bm 0.5 normals.tga", keyword));
+    EXPECT_THAT(normals.get(material_of(normals).normal_texture.bitmap).pixels,
+                ElementsAre(Rgba8{100, 150, 240}));
+    EXPECT_EQ(material_of(normals).normal_scale, 0.5);
+    const Scene heights = load_material(fmt::format("{} ramp.png", keyword));
+    const Rgba8 slope = heights.get(material_of(heights).normal_texture.bitmap).at(100, 0);
+    EXPECT_NEAR(slope.r, 127.5 * (1 - 0.01 / 0.255), 1);
+    EXPECT_EQ(slope.b, 255);
+  }
+}
+
+TEST_F(Obj, ReadsGlossMaps) {
+  scratch.write("a.tga", tga({{}}));
+  const Material glossy = material("Ns 30\nmap_Ks a.tga\nmap_Ns a.tga");
+  const Texture& gloss = glossy.textures.at("roughness");
+  EXPECT_THAT((std::array{glossy.specular, glossy.metallic, glossy.roughness, gloss.low, gloss.high}),
+              ElementsAre(1, 0, 1, 1, 0.5));
+  EXPECT_TRUE(glossy.textures.contains("specular"));
+  EXPECT_EQ(material("Kd 0.5\nmap_Ns a.tga").specular, 0);
+  scratch.write("look.mtl", "# Blender 4.1 MTL File\nnewmtl a\nKs 0.5\nmap_Ns a.tga\n");
+  EXPECT_EQ(material_of(load_scene(scratch / "model.obj")).textures.at("roughness").low, 0);
+}
+
+TEST_F(Obj, ReadsThePhysicallyBasedKeys) {
+  scratch.write("a.tga", tga({{}}));
+  const Material m = material(
+      "Ps 0.25\nPc 0.5\nPcr 0.125\naniso 0.75\nanisor 0.25\nNi 50\nPr 0.5\nmap_Pr a.tga\nmap_Pm -imfchan b "
+      "a.tga");
+  EXPECT_THAT((std::array{m.sheen, m.coat, m.coat_roughness, m.anisotropy, m.anisotropy_degrees, m.ior,
+                          m.roughness, m.metallic}),
+              ElementsAre(0.25, 0.5, 0.125, 0.75, 90, 5, 0.5, 1));
+  EXPECT_TRUE(m.textures.contains("roughness"));
+  EXPECT_EQ(m.textures.at("metallic").channel, Channel::blue);
 }
 
 }  // namespace

@@ -28,6 +28,8 @@ Float2 read_pair(Statements& in, float fallback) {
 std::optional<TextureMap> read_map(Statements& in, const std::filesystem::path& folder) {
   Float2 scale{1, 1}, offset;
   Wrap wrap = Wrap::repeat;
+  Channel channel = Channel::red;
+  float bump_scale = 1;
   // The last word is the name even if it starts with a dash.
   while (in.peek().starts_with('-') && in.peek() != in.rest()) {
     const std::string_view option = in.word();
@@ -37,6 +39,14 @@ std::optional<TextureMap> read_map(Statements& in, const std::filesystem::path& 
       offset = read_pair(in, 0);
     } else if (option == "-clamp") {
       wrap = in.word() == "on" ? Wrap::clamp : Wrap::repeat;
+    } else if (option == "-bm" && parse_number(in.peek())) {
+      bump_scale = static_cast<float>(in.number());
+    } else if (option == "-imfchan") {
+      const std::string_view letter = in.word();
+      channel = letter == "g"   ? Channel::green
+                : letter == "b" ? Channel::blue
+                : letter == "m" ? Channel::alpha
+                                : Channel::red;
     } else {
       in.word();
       while (parse_number(in.peek())) in.word();
@@ -53,10 +63,25 @@ std::optional<TextureMap> read_map(Statements& in, const std::filesystem::path& 
                      .wrap_v = wrap,
                      .u_axis = {scale.x, 0},
                      .v_axis = {0, scale.y},
-                     .offset = {offset.x, 1 - scale.y - offset.y}}};
+                     .offset = {offset.x, 1 - scale.y - offset.y},
+                     .channel = channel},
+                    bump_scale};
 }
 
-void read_statement(std::string_view keyword, Statements& in, const std::filesystem::path& folder,
+bool is_pbr(std::string_view keyword) {
+  return std::ranges::any_of(pbr_keys, [&](const PbrKey& key) { return key.keyword == keyword; });
+}
+
+/// Its key in `MtlMaterial::maps`. Empty unless the statement gives a map that is drawn.
+std::string_view map_key(std::string_view keyword) {
+  if (keyword == "bump" || keyword == "norm") return keyword;
+  if (!keyword.starts_with("map_")) return {};
+  keyword.remove_prefix(4);
+  constexpr auto classic = std::to_array<std::string_view>({"kd", "ks", "ke", "ns", "d", "bump"});
+  return std::ranges::count(classic, keyword) != 0 || is_pbr(keyword) ? keyword : std::string_view{};
+}
+
+void read_statement(const std::string& keyword, Statements& in, const std::filesystem::path& folder,
                     MtlMaterial& material) {
   if (keyword == "kd") material.diffuse = read_color(in);
   if (keyword == "ks") material.specular = read_color(in);
@@ -67,21 +92,23 @@ void read_statement(std::string_view keyword, Statements& in, const std::filesys
   if (keyword == "d" && in.peek() == "-halo") in.word();
   if (keyword == "d") material.dissolve = read_amount(in);
   if (keyword == "tr") material.transparency = read_amount(in);
-  if (keyword == "pr") material.roughness = read_amount(in);
-  if (keyword == "pm") material.metallic = read_amount(in);
   if (keyword == "illum") material.illum = read_amount(in);
-  if (keyword == "map_kd") material.diffuse_map = read_map(in, folder);
-  if (keyword == "map_ke") material.emission_map = read_map(in, folder);
-  if (keyword == "map_d") material.dissolve_map = read_map(in, folder);
+  if (is_pbr(keyword)) material.pbr[keyword] = std::min(read_amount(in), 1.0f);
+  if (const std::string key(map_key(keyword)); !key.empty()) {
+    if (auto map = read_map(in, folder)) material.maps[key] = std::move(*map);
+  }
 }
 
 }  // namespace
 
 void read_mtl(std::string_view text, const std::filesystem::path& folder, MtlLibrary& library) {
+  const bool from_blender = text.starts_with("# Blender");
   MtlMaterial* material = nullptr;
   for (Statements in(text); in.next();) {
     std::string keyword(in.word());
     for (char& c : keyword) c = static_cast<char>(std::tolower(static_cast<unsigned char>(c)));
+    // Blender writes its roughness map under the name of the opposite.
+    if (from_blender && keyword == "map_ns") keyword = "map_pr";
     if (keyword == "newmtl") {
       material = &library[std::string(in.rest())];
       *material = {};

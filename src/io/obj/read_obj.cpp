@@ -6,6 +6,7 @@
 #include "base/file.hpp"
 #include "io/formats.hpp"
 #include "io/linked_files.hpp"
+#include "io/material_ranges.hpp"
 #include "io/obj/geometry.hpp"
 #include "io/obj/statements.hpp"
 #include "io/obj/surface.hpp"
@@ -98,6 +99,7 @@ Scene read_obj(const fs::path& path) {
     material.name = part.material;
     if (!source.diffuse && !part.mesh.colors.empty()) material.color = {1, 1, 1};
     textures.apply(source, material);
+    clamp_to_ranges(material);
     // A closed lamp may be a bulb or a dome around the scene, whichever way its faces run.
     material.emit_both_sides = material.emission != Color{} && is_closed(part.mesh);
     scene.add(Object{scene.add(std::move(part.mesh)), scene.add(std::move(material)), geometry.transform});

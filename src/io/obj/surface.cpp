@@ -24,7 +24,7 @@ float roughness_of(float exponent) {
 
 bool is_glass(const MtlMaterial& source) {
   // Textured "glass" is foliage and decals.
-  if (source.diffuse_map || source.dissolve_map) return false;
+  if (source.maps.contains("kd") || source.maps.contains("d")) return false;
   if (source.illum == 6 || source.illum == 7) return true;
   const bool refracts = source.ior > 1, dissolves = opacity_of(source) < 1;
   const bool filters = strength(source.filter) > 0 && source.filter != white;
@@ -52,14 +52,21 @@ void make_glass(const MtlMaterial& source, Material& material) {
   material.thin = source.ior <= 1 && source.illum != 6 && source.illum != 7;
 }
 
+/// Beside a map, exporters leave `Ks` out or write zero.
+float specular_strength(const MtlMaterial& source) {
+  return strength(source.specular) == 0 && source.maps.contains("ks") ? dielectric_reflectance
+                                                                      : strength(source.specular);
+}
+
 void make_shiny(const MtlMaterial& source, Material& material) {
-  const float specular = strength(source.specular);
+  const float specular = specular_strength(source);
   const bool mirror = source.illum == 3 || source.illum == 5 || source.illum == 8;
-  const bool only_specular = !source.diffuse_map && strength(source.diffuse) < specular / 8;
+  const bool only_specular =
+      !source.maps.contains("kd") && strength(source.diffuse) < strength(source.specular) / 8;
   if (source.exponent) material.roughness = roughness_of(*source.exponent);
   if (mirror && (source.illum != 3 || !source.exponent)) material.roughness = 0;
   // Blender writes Ks 0.5 for every plastic, black ones too, and a metal's colour in Kd.
-  if (!source.metallic && (mirror || (only_specular && specular > 0.5f))) {
+  if (!source.gives("pm") && (mirror || (only_specular && specular > 0.5f))) {
     material.metallic = 1;
     if (only_specular) material.color = min(*source.specular, white);
   }
@@ -72,19 +79,20 @@ Material interpret(const MtlMaterial& source) {
   Material material{.emission = source.emission.value_or(black), .opacity = opacity_of(source)};
   if (source.diffuse) material.color = min(*source.diffuse, white);
   // Beside a map, exporters leave the factor out or write zero.
-  if (source.diffuse_map && strength(source.diffuse) == 0) material.color = white;
-  if (source.emission_map && strength(source.emission) == 0) material.emission = white;
-  if (source.ior > 1) material.ior = std::min(*source.ior, 10.0f);
+  if (source.maps.contains("kd") && strength(source.diffuse) == 0) material.color = white;
+  if (source.maps.contains("ke") && strength(source.emission) == 0) material.emission = white;
+  if (source.ior > 1) material.ior = *source.ior;
 
   if (is_glass(source)) {
     make_glass(source, material);
-  } else if (strength(source.specular) > 0 && source.illum.value_or(2) >= 2) {
+  } else if (specular_strength(source) > 0 && source.illum.value_or(2) >= 2) {
     make_shiny(source, material);
-  } else if (source.roughness && !source.specular) {
+  } else if (source.gives("pr") && !source.specular) {
     material.specular = 1;
   }
-  if (source.roughness) material.roughness = std::min(*source.roughness, 1.0f);
-  if (source.metallic) material.metallic = std::min(*source.metallic, 1.0f);
+  for (const PbrKey& key : pbr_keys) {
+    if (source.pbr.contains(key.keyword)) material.*key.member = source.pbr.at(key.keyword) * key.unit;
+  }
   return material;
 }
 

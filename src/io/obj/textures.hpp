@@ -4,7 +4,6 @@
 #include <filesystem>
 #include <map>
 #include <span>
-#include <utility>
 #include <vector>
 
 #include <voxlume/scene.hpp>
@@ -19,18 +18,30 @@ class Textures {
   /// Decodes each file once, in parallel, and warns of each that fails.
   Textures(std::span<const MtlMaterial* const> sources, Scene& scene);
 
-  /// Gives `material` the textures of `source`, with its `map_d` as the alpha of its colour.
+  /// Gives `material` the textures of `source`.
   void apply(const MtlMaterial& source, Material& material);
 
  private:
+  struct Picture {
+    Bitmap bitmap{};  ///< Moves to the scene when it is first used.
+    Id<Bitmap> id{}, as_normals{};
+  };
+
   /// Null if the map is not given or failed.
-  Bitmap* find(const std::optional<TextureMap>& map);
-  Texture texture(const TextureMap& map, Bitmap* color, Bitmap* mask);
+  Picture* find(const MtlMaterial& source, const std::string& key);
+  [[nodiscard]] const Bitmap& bitmap(const Picture& picture) const {
+    return picture.id ? scene_.get(picture.id) : picture.bitmap;
+  }
+  Id<Bitmap> add(Picture& picture);
+  /// Has no bitmap if the map is not given or failed.
+  Texture texture(const MtlMaterial& source, const std::string& key);
+  void apply_mask(const MtlMaterial& source, Material& material);
+  void apply_gloss(const MtlMaterial& source, Material& material);
+  void apply_relief(const MtlMaterial& source, Material& material);
 
   Scene& scene_;
-  std::vector<Bitmap> bitmaps_;
+  std::vector<Picture> pictures_;
   std::map<const TextureMap*, std::size_t> index_of_;
-  std::map<std::pair<Bitmap*, Bitmap*>, Id<Bitmap>> added_;
 };
 
 }  // namespace voxlume::io::obj

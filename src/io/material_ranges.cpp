@@ -1,0 +1,31 @@
+#include "io/material_ranges.hpp"
+
+#include <cmath>
+
+#include <voxlume/parameters.hpp>
+
+namespace voxlume::io {
+namespace {
+
+/// NaN becomes the lowest.
+double nearest_in(Range range, double value) {
+  if (range.open) range = {range.lowest + 1e-9, range.highest * 0.999};
+  return std::fmin(std::fmax(value, range.lowest), range.highest);
+}
+
+}  // namespace
+
+void clamp_to_ranges(Material& material) {
+  static const std::vector<Parameter> all = parameters<Material>();
+  for (const Parameter& parameter : all) {
+    const ParameterValue value = get_parameter(material, parameter.name);
+    ParameterValue nearest = value;
+    if (auto* number = std::get_if<double>(&nearest)) *number = nearest_in(parameter.range, *number);
+    if (auto* color = std::get_if<Double3>(&nearest)) {
+      for (int i = 0; i < 3; ++i) (*color)[i] = nearest_in(parameter.range, (*color)[i]);
+    }
+    if (nearest != value) set_parameter_value(material, parameter.name, nearest);
+  }
+}
+
+}  // namespace voxlume::io
