@@ -1,4 +1,4 @@
-pkg_check_modules(images REQUIRED IMPORTED_TARGET spng libturbojpeg libdeflate OpenEXR stb)
+pkg_check_modules(images REQUIRED IMPORTED_TARGET spng libturbojpeg libwebp libdeflate OpenEXR stb)
 find_package(draco REQUIRED)
 find_package(meshoptimizer REQUIRED)
 find_package(nlohmann_json REQUIRED)

@@ -4,12 +4,12 @@
 
 #include <filesystem>
 
-#include <voxlume/scene.hpp>
+#include <voxlume/files.hpp>
 
 namespace voxlume::io {
 
 Scene read_vox(const std::filesystem::path& path);
-Scene read_gltf(const std::filesystem::path& path);
+Scene read_gltf(const std::filesystem::path& path, const LoadOptions& options);
 Scene read_obj(const std::filesystem::path& path);
 Scene read_ply(const std::filesystem::path& path);
 Scene read_stl(const std::filesystem::path& path);

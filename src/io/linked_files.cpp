@@ -68,20 +68,4 @@ std::vector<Bitmap> load_textures(std::span<const std::string> names,
   return bitmaps;
 }
 
-Bitmap combine_bitmaps(const Bitmap& first, const Bitmap& second,
-                       const std::function<Rgba8(Rgba8, Rgba8)>& combine) {
-  Bitmap result(std::max(first.width, second.width), std::max(first.height, second.height));
-  parallel_for(result.height, 16, [&](std::size_t row) {
-    const int y = static_cast<int>(row);
-    for (int x = 0; x < result.width; ++x) {
-      const auto texel = [&](const Bitmap& from) {
-        if (from.pixels.empty()) return Rgba8{255, 255, 255};
-        return from.at(x * from.width / result.width, y * from.height / result.height);
-      };
-      result.at(x, y) = combine(texel(first), texel(second));
-    }
-  });
-  return result;
-}
-
 }  // namespace voxlume::io

@@ -23,8 +23,4 @@ std::vector<Bitmap> load_textures(std::span<const std::string> names,
                                   const std::function<std::string(std::size_t)>& read,
                                   std::vector<std::string>& warnings);
 
-/// Makes one bitmap of two, stretching the smaller. An empty one counts as white.
-Bitmap combine_bitmaps(const Bitmap& first, const Bitmap& second,
-                       const std::function<Rgba8(Rgba8, Rgba8)>& combine);
-
 }  // namespace voxlume::io

@@ -2,37 +2,41 @@
 
 #include <cstddef>
 #include <map>
-#include <set>
+#include <optional>
+#include <span>
+#include <string_view>
 
 #include <voxlume/scene.hpp>
 
-#include "io/gltf/textures.hpp"
+#include "io/gltf/nodes.hpp"
+#include "io/gltf/primitive.hpp"
 
 namespace voxlume::io::gltf {
 
-/// Turns a file's materials into a scene's.
+/// Adds to a scene the names of a file's variants, and the materials that its placed nodes show.
 class Materials {
  public:
-  /// Stands for the material of a primitive that names none.
-  static constexpr std::size_t standard = ~std::size_t{0};
-
-  /// Converts those in `used`, with one warning that lists all that they are drawn without.
-  Materials(Document& document, const std::set<std::size_t>& used, Scene& scene);
-
-  /// For an object that is placed by `transform`: larger glass absorbs more.
-  Id<Material> get(std::size_t index, const Transform& transform);
-  [[nodiscard]] std::size_t uv_set(std::size_t index) const { return entries_.at(index).uv_set; }
-
- private:
   struct Entry {
-    Material material{};
-    std::size_t uv_set = 0;
-    Color transmittance{1, 1, 1};  ///< Through the stated thickness, at a scale of 1.
-    std::map<double, Id<Material>> by_scale{};
+    Id<Material> id{};
+    Needs needs{};
   };
 
-  Scene& scene_;
-  std::map<std::size_t, Entry> entries_;
+  /// If the file has no such `variant`, each primitive keeps its own material.
+  Materials(Document& document, std::span<const PlacedNode> placed, std::string_view variant, Scene& scene);
+
+  /// Of a primitive that has triangles.
+  [[nodiscard]] const Entry& of(const Value& primitive) const { return entries_.at(index_of(primitive)); }
+
+ private:
+  /// Nothing for a primitive that names no material.
+  using Index = std::optional<std::size_t>;
+
+  [[nodiscard]] Index index_of(const Value& primitive) const;
+  void list_used(const Value& meshes, std::span<const PlacedNode> placed);
+
+  Value sources_;
+  std::optional<std::size_t> variant_;
+  std::map<Index, Entry> entries_;
 };
 
 }  // namespace voxlume::io::gltf

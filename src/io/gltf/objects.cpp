@@ -3,38 +3,16 @@
 #include <compare>
 
 #include "base/fail.hpp"
-#include "io/gltf/materials.hpp"
 #include "io/gltf/primitive.hpp"
 #include "scene/limits.hpp"
 
 namespace voxlume::io::gltf {
 namespace {
 
-std::size_t material_of(const Document& document, const Value& primitive) {
-  const Value index = primitive["material"];
-  return index ? index.index_in(document["materials"]) : Materials::standard;
-}
-
-std::set<std::size_t> used_materials(const Document& document, std::span<const PlacedNode> placed) {
-  std::set<std::size_t> meshes, materials;
-  for (const PlacedNode& entry : placed) {
-    const Value index = entry.node["mesh"];
-    if (!index || !meshes.insert(index.whole()).second) continue;
-    for (const Value& primitive : index.item_of(document["meshes"])["primitives"].items()) {
-      if (has_triangles(primitive)) materials.insert(material_of(document, primitive));
-    }
-  }
-  return materials;
-}
-
 class ObjectReader {
  public:
-  ObjectReader(Document& document, const Nodes& nodes, std::span<const PlacedNode> placed, Scene& scene)
-      : document_(document),
-        nodes_(nodes),
-        scene_(scene),
-        accessors_(document),
-        materials_(document, used_materials(document, placed), scene) {}
+  ObjectReader(Document& document, const Nodes& nodes, const Materials& materials, Scene& scene)
+      : document_(document), nodes_(nodes), scene_(scene), accessors_(document), materials_(materials) {}
 
   void add(const PlacedNode& placed) {
     const std::vector<Part>& parts = parts_of(placed.node);
@@ -47,8 +25,7 @@ class ObjectReader {
     for (const Transform& place : placed.places) {
       for (const Transform& instance : instances) {
         for (const Part& part : parts) {
-          const Transform transform = part.skinned_place.value_or(place) * instance;
-          scene_.add(Object{part.mesh, materials_.get(part.material, transform), transform});
+          scene_.add(Object{part.mesh, part.material, part.skinned_place.value_or(place) * instance});
         }
       }
     }
@@ -59,7 +36,7 @@ class ObjectReader {
  private:
   struct Part {
     Id<Mesh> mesh;
-    std::size_t material = 0;
+    Id<Material> material;
     std::optional<Transform> skinned_place;  ///< Joints alone place a skinned mesh; its node does not.
   };
 
@@ -96,8 +73,8 @@ class ObjectReader {
         continue;
       }
       const bool skinned = !joints.empty() && primitive["attributes"]["JOINTS_0"];
-      const std::size_t material = material_of(document_, primitive);
-      Mesh mesh = read_primitive(document_, accessors_, primitive, materials_.uv_set(material),
+      const Materials::Entry& material = materials_.of(primitive);
+      Mesh mesh = read_primitive(document_, accessors_, primitive, material.needs,
                                  {posed.morph_weights, std::span(joints).first(skinned ? joints.size() : 0)});
       if (mesh.triangles.empty()) continue;
       triangles_ += mesh.triangles.size();
@@ -105,7 +82,7 @@ class ObjectReader {
       if (triangles_ > limits::triangles) fail("it has more than {} triangles", limits::triangles);
       if (vertices_ > limits::vertices) fail("it has more than {} vertices", limits::vertices);
       parts.push_back(
-          {scene_.add(std::move(mesh)), material, skinned ? std::optional(anchor) : std::nullopt});
+          {scene_.add(std::move(mesh)), material.id, skinned ? std::optional(anchor) : std::nullopt});
     }
     return parts;
   }
@@ -114,15 +91,16 @@ class ObjectReader {
   const Nodes& nodes_;
   Scene& scene_;
   Accessors accessors_;
-  Materials materials_;
+  const Materials& materials_;
   std::map<PosedMesh, std::vector<Part>> parts_;
   std::size_t triangles_ = 0, vertices_ = 0, skipped_primitives_ = 0;
 };
 
 }  // namespace
 
-void add_objects(Document& document, const Nodes& nodes, std::span<const PlacedNode> placed, Scene& scene) {
-  ObjectReader reader(document, nodes, placed, scene);
+void add_objects(Document& document, const Nodes& nodes, std::span<const PlacedNode> placed,
+                 const Materials& materials, Scene& scene) {
+  ObjectReader reader(document, nodes, materials, scene);
   for (const PlacedNode& entry : placed) {
     if (entry.node["mesh"]) reader.add(entry);
   }

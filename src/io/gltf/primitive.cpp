@@ -40,17 +40,22 @@ class PrimitiveReader {
     vertex_count_ = positions.rows();
   }
 
-  Mesh read(std::size_t uv_set, const Pose& pose) {
+  Mesh read(const Needs& needs, const Pose& pose) {
     Mesh mesh{.triangles = triangles()};
     choose_vertices(mesh.triangles);
     mesh.positions = morphed("POSITION", pose.morph_weights);
     mesh.normals = morphed("NORMAL", pose.morph_weights);
+    if (needs.tangents && !mesh.normals.empty()) mesh.tangents = tangents(pose.morph_weights);
     if (!pose.joints.empty()) skin(mesh, pose.joints);
     // Quantised, morphed and skinned normals are not of unit length.
     for (Float3& normal : mesh.normals) normal = is_finite(normalize(normal)) ? normalize(normal) : Float3{};
-    for (const Float3 uv : morphed(fmt::format("TEXCOORD_{}", uv_set), pose.morph_weights)) {
-      mesh.uvs.push_back({finite_or_zero(uv.x), finite_or_zero(uv.y)});
-    }
+    for (Tangent& tangent : mesh.tangents) tangent.direction = normalize(tangent.direction);
+    // Those that follow from the texture coordinates serve better than a set with holes in it.
+    if (!std::ranges::all_of(mesh.tangents, [](const Tangent& t) { return is_finite(t.direction); }))
+      mesh.tangents.clear();
+    mesh.uvs = uvs(needs.uv_set, pose.morph_weights);
+    if (needs.second_uv_set) mesh.second_uvs = uvs(*needs.second_uv_set, pose.morph_weights);
+    if (needs.alphas) mesh.alphas = alphas(pose.morph_weights);
     mesh.colors = morphed("COLOR_0", pose.morph_weights);
     for (Color& color : mesh.colors) color = min({1, 1, 1}, max({}, color));
     return mesh;
@@ -104,21 +109,46 @@ class PrimitiveReader {
     }
   }
 
-  /// Empty if the primitive lacks the attribute.
-  std::vector<Float3> morphed(std::string_view name, std::span<const double> weights) {
+  /// Three columns, from `column` on. Empty if the primitive lacks the attribute.
+  std::vector<Float3> morphed(std::string_view name, std::span<const double> weights,
+                              std::size_t column = 0) {
     const Table* base = attribute(name);
-    if (base == nullptr) return {};
+    if (base == nullptr || column >= base->width) return {};
     std::vector<Float3> values(vertices_.size());
-    for (std::size_t i = 0; i < values.size(); ++i) values[i] = base->vector(vertices_[i]);
+    for (std::size_t i = 0; i < values.size(); ++i) values[i] = base->vector(vertices_[i], column);
     for (std::size_t target = 0; target < weights.size(); ++target) {
       const Value index = primitive_["targets"].at(target)[name];
       if (!index || weights[target] == 0) continue;
       const Table& changes = *checked(&accessors_.table(index), name);
       for (std::size_t i = 0; i < values.size(); ++i) {
-        values[i] = values[i] + changes.vector(vertices_[i]) * static_cast<float>(weights[target]);
+        values[i] = values[i] + changes.vector(vertices_[i], column) * static_cast<float>(weights[target]);
       }
     }
     return values;
+  }
+
+  std::vector<Float2> uvs(std::size_t set, std::span<const double> weights) {
+    std::vector<Float2> result;
+    for (const Float3 uv : morphed(fmt::format("TEXCOORD_{}", set), weights))
+      result.push_back({finite_or_zero(uv.x), finite_or_zero(uv.y)});
+    return result;
+  }
+
+  /// Empty if every vertex is opaque.
+  std::vector<float> alphas(std::span<const double> weights) {
+    std::vector<float> result;
+    for (const Float3 alpha : morphed("COLOR_0", weights, 3))
+      result.push_back(std::clamp(finite_or_zero(alpha.x), 0.0f, 1.0f));
+    return std::ranges::all_of(result, [](float alpha) { return alpha == 1; }) ? std::vector<float>{}
+                                                                               : result;
+  }
+
+  std::vector<Tangent> tangents(std::span<const double> weights) {
+    const std::vector<Float3> directions = morphed("TANGENT", weights), signs = morphed("TANGENT", {}, 3);
+    std::vector<Tangent> result(signs.size());
+    for (std::size_t i = 0; i < result.size(); ++i)
+      result[i] = {directions[i], signs[i].x < 0 ? -1.0f : 1.0f};
+    return result;
   }
 
   struct Influences {
@@ -162,6 +192,10 @@ class PrimitiveReader {
       if (mesh.normals.empty()) continue;
       const Transform cofactors{cross(t.y, t.z), cross(t.z, t.x), cross(t.x, t.y)};
       mesh.normals[i] = Float3(normalize(cofactors.vector(Double3(mesh.normals[i]))) * (mirrors ? -1 : 1));
+      if (mesh.tangents.empty()) continue;
+      Tangent& tangent = mesh.tangents[i];
+      tangent = {Float3(t.vector(Double3(tangent.direction))),
+                 mirrors ? -tangent.handedness : tangent.handedness};
     }
     // The mirroring is now in the positions, where a renderer cannot see it.
     if (2 * mirrored > vertices_.size()) {
@@ -184,9 +218,9 @@ bool has_triangles(const Value& primitive) {
   return topology >= triangle_list && primitive["attributes"]["POSITION"];
 }
 
-Mesh read_primitive(Document& document, Accessors& accessors, const Value& primitive, std::size_t uv_set,
+Mesh read_primitive(Document& document, Accessors& accessors, const Value& primitive, const Needs& needs,
                     const Pose& pose) {
-  return PrimitiveReader(document, accessors, primitive).read(uv_set, pose);
+  return PrimitiveReader(document, accessors, primitive).read(needs, pose);
 }
 
 }  // namespace voxlume::io::gltf

@@ -1,6 +1,9 @@
 #include "io/gltf/textures.hpp"
 
+#include <algorithm>
+
 #include "io/linked_files.hpp"
+#include "io/texture_axes.hpp"
 
 namespace voxlume::io::gltf {
 namespace {
@@ -10,6 +13,11 @@ constexpr std::size_t gl_nearest = 9728, gl_clamp_to_edge = 33071, gl_mirrored_r
 Wrap wrap_of(const Value& mode) {
   if (mode.whole(0) == gl_clamp_to_edge) return Wrap::clamp;
   return mode.whole(0) == gl_mirrored_repeat ? Wrap::mirror : Wrap::repeat;
+}
+
+Float2 pair_of(const Value& value, double fallback) {
+  const auto [u, v] = value.numbers<2>({fallback, fallback});
+  return {static_cast<float>(std::clamp(u, -1e9, 1e9)), static_cast<float>(std::clamp(v, -1e9, 1e9))};
 }
 
 }  // namespace
@@ -40,45 +48,29 @@ Value Textures::source(const Value& info) const {
   if (!info) return {};
   const Value texture = info["index"].item_of(document_["textures"]);
   if (texture["source"]) return texture["source"];
-  // WebP, KTX2 and the like each have an extension. Trying the image is what reports it.
+  // WebP, KTX2 and the like each have an extension. Decoding the image tells whether it can be read.
   for (const std::string& name : texture["extensions"].keys()) {
     if (Value other = texture.extension(name)["source"]) return other;
   }
   return {};
 }
 
-const Bitmap& Textures::bitmap(const Value& info) const {
-  static const Bitmap none;
-  const Value index = source(info);
-  if (!index) return none;
-  const Entry& image = images_.at(index.whole());
-  return image.id ? scene_.get(image.id) : image.bitmap;
-}
-
 Texture Textures::texture(const Value& info) {
-  if (bitmap(info).pixels.empty()) return {};
-  Entry& image = images_.at(source(info).whole());
-  if (!image.id) image.id = scene_.add(std::move(image.bitmap));
-  Texture result = mapping(info);
-  result.bitmap = image.id;
-  return result;
-}
+  const Value image_index = source(info);
+  if (!image_index) return {};
+  Entry& image = images_.at(image_index.whole());
+  if (!image.id && !image.bitmap.pixels.empty()) image.id = scene_.add(std::move(image.bitmap));
 
-Texture Textures::mapping(const Value& info) const {
   const Value index = info["index"].item_of(document_["textures"])["sampler"];
   const Value sampler = index ? index.item_of(document_["samplers"]) : Value{};
   const Value transform = info.extension("KHR_texture_transform");
-  const auto [scale_u, scale_v] = transform["scale"].numbers<2>({1, 1});
-  const auto [offset_u, offset_v] = transform["offset"].numbers<2>({0, 0});
-  const double angle = transform["rotation"].number(0), sine = std::sin(angle), cosine = std::cos(angle);
-  const auto pair = [](double u, double v) { return Float2{static_cast<float>(u), static_cast<float>(v)}; };
-  // The turn is anticlockwise on the image, whose v runs downward.
-  return {.wrap_u = wrap_of(sampler["wrapS"]),
-          .wrap_v = wrap_of(sampler["wrapT"]),
-          .nearest = sampler["magFilter"].whole(0) == gl_nearest,
-          .u_axis = pair(scale_u * cosine, -scale_u * sine),
-          .v_axis = pair(scale_v * sine, scale_v * cosine),
-          .offset = pair(offset_u, offset_v)};
+  Texture texture{.bitmap = image.id,
+                  .wrap_u = wrap_of(sampler["wrapS"]),
+                  .wrap_v = wrap_of(sampler["wrapT"]),
+                  .nearest = sampler["magFilter"].whole(0) == gl_nearest,
+                  .offset = pair_of(transform["offset"], 0)};
+  set_axes(texture, pair_of(transform["scale"], 1), transform["rotation"].number(0));
+  return texture;
 }
 
 std::size_t uv_set_of(const Value& info) {

@@ -16,12 +16,8 @@ class Textures {
   /// Decodes the images of `infos` in parallel, and warns of each that fails.
   Textures(Document& document, std::span<const Value> infos, Scene& scene);
 
-  /// Has no pixels if there is no such image.
-  [[nodiscard]] const Bitmap& bitmap(const Value& info) const;
   /// Moves the image to the scene when first asked for. Has no bitmap if there is no such image.
   Texture texture(const Value& info);
-  /// The sampler and transform alone.
-  [[nodiscard]] Texture mapping(const Value& info) const;
 
  private:
   [[nodiscard]] Value source(const Value& info) const;

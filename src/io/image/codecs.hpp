@@ -17,6 +17,8 @@ std::string encode_png(const Bitmap& bitmap);
 Bitmap decode_jpeg(std::string_view bytes);
 std::string encode_jpeg(const Bitmap& bitmap);
 
+Bitmap decode_webp(std::string_view bytes);
+
 Image decode_exr(std::string_view bytes);
 std::string encode_exr(const Image& image);
 

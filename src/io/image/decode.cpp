@@ -39,7 +39,7 @@ Bitmap decode_with_stb(std::string_view bytes) {
   int width = 0, height = 0, channels = 0;
   Source source{bytes};
   if (stbi_info_from_callbacks(&callbacks, &source, &width, &height, &channels) == 0) {
-    fail("it is not a PNG, JPEG, TGA or BMP picture");
+    fail("it is not a PNG, JPEG, WebP, TGA or BMP picture");
   }
   // A BMP whose rows run from the top has a negative height.
   check_image_size(width, std::fabs(height), limits::texture_side);
@@ -60,6 +60,7 @@ Bitmap decode_bitmap(std::string_view bytes) {
   if (bytes.empty()) fail("the file is empty");
   if (bytes.starts_with(png_signature)) return decode_png(bytes);
   if (bytes.starts_with(jpeg_signature)) return decode_jpeg(bytes);
+  if (bytes.starts_with("RIFF") && bytes.find("WEBP") == 8) return decode_webp(bytes);
   return decode_with_stb(bytes);
 }
 

@@ -6,7 +6,7 @@
 
 namespace voxlume::io {
 
-/// Decodes PNG, JPEG, TGA or BMP, whatever the file was called. Throws `Error` with the cause.
+/// Decodes PNG, JPEG, WebP, TGA or BMP, whatever the file was called. Throws `Error` with the cause.
 Bitmap decode_bitmap(std::string_view bytes);
 
 }  // namespace voxlume::io
