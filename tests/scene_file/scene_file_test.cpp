@@ -1,6 +1,7 @@
 #include <fmt/core.h>
 
 #include <voxlume/files.hpp>
+#include <voxlume/parameters.hpp>
 
 #include "scene/extents.hpp"
 #include "support/files.hpp"
@@ -70,7 +71,25 @@ TEST_F(SceneFile, EachMistakeIsNamedWithItsPath) {
       {R"("objects": [{"file": "absent.obj"}])", "objects[0].file: "},
       {R"("materials": {"gold": {}}, "objects": [{"type": "box", "material": "glod"}])", R"(mean "gold"?)"},
       {R"("materials": {"a": {"ior": 9}})", "materials.a.ior: ior must be a number from 1 to 5"},
-      {R"("lights": [{"type": "spot"}])", "lights[0].type: unknown light type"},
+      {R"("materials": {"a": {"type": "golf"}})", R"(materials.a.type: unknown material type "golf")"},
+      {R"("materials": {"a": {"layers": [{"material": "a"}]}})", "layers[0].material: a layer may not have"},
+      {R"("materials": {"a": {"layers": [{"material": {"layers": []}}]}})", "a layer may not have layers"},
+      {R"("materials": {"a": {"layers": [{}, {}, {}, {}, {}]}})", "a.layers: expected 1 to 4 layers"},
+      {R"("materials": {"a": {"layers": [{"material": {}, "weight": 0}]}})", "every weight is 0"},
+      {R"("materials": {"a": {"layers": [{"material": {}, "weight": -1}]}})",
+       "weight: expected a number from"},
+      {R"("materials": {"a": {"layers": [], "coat": 1}})", "takes no other key"},
+      {R"("materials": {"a": {"coat_texture": {"file": "a", "wrap": []}}})", "wrap: expected one name"},
+      {R"("objects": [{"type": "box", "material": {}, "layers": []}])", "not both"},
+      {R"("objects": [{"type": "box", "variant": "a"}])", "objects[0].variant: unknown key"},
+      {R"("objects": [{"file": "other.json", "variant": "a"}])", "has no variants"},
+      {R"("lights": [{"type": "neon"}])", "lights[0].type: unknown light type"},
+      {R"("lights": [{"type": "spot"}])", "lights[0]: a spot needs either"},
+      {R"("lights": [{"type": "spot", "target": [0, 0, 0]}])", "lights[0]: it points nowhere"},
+      {R"("lights": [{"direction": [0, 1, 0]}])", R"(lights[0].direction: a light with this key needs)"},
+      {R"("environment": {"map": "absent.exr"})", "absent.exr"},
+      {R"("environment": {"mapp": "a.exr"})", R"(did you mean "map"?)"},
+      {R"("film": {"cube": 1})", "film.cube: expected a string"},
       {R"("cameras": {"top": {"fov": 20}})", "cameras.top: a named camera needs"},
   };
   for (const auto& [members, message] : mistakes) EXPECT_THAT(loading(members), fails_with(message));
@@ -126,6 +145,76 @@ TEST_F(SceneFile, ATextureLoadsOnceAndAMissingOneWarnsOnce) {
   EXPECT_EQ(materials[1].color.x, 0.5f);
   EXPECT_EQ(materials[1].color_texture.wrap_v, Wrap::mirror);
   EXPECT_EQ(materials[1].color_texture.v_axis, (Float2{0, 3}));
+}
+
+TEST_F(SceneFile, EveryPresetIsAType) {
+  for (const Material& preset : material_presets()) {
+    const Scene scene = load(fmt::format(R"("materials": {{"a": {{"type": "{}"}}}})", preset.name));
+    for (const Parameter& parameter : parameters<Material>())
+      EXPECT_EQ(get_parameter(scene.all<Material>()[0], parameter.name),
+                get_parameter(preset, parameter.name));
+  }
+}
+
+TEST_F(SceneFile, AnyParameterTakesATexture) {
+  save_image(Bitmap(2, 2), scratch / "a.png");
+  for (const std::string& name : textured_parameters()) {
+    const Scene scene = load(fmt::format(R"("materials": {{"a": {{"{}_texture": "a.png"}}}})", name));
+    EXPECT_TRUE(scene.all<Material>()[0].textures.at(name).bitmap);
+  }
+  const Scene scene = load(R"("materials": {"a": {
+    "coat_texture": "a.png", "sheen_texture": "a.png", "sheen": 0.5, "normal_texture": "a.png",
+    "film_thickness_texture": {"file": "a.png", "channel": "green", "low": 0.25, "high": 2, "compress": true,
+                               "wrap": ["clamp", "mirror"], "scale": [2, 3], "rotation": 90}}})");
+  const Material& material = scene.all<Material>()[0];
+  EXPECT_THAT((std::array{material.coat, material.sheen, material.film_nanometers}),
+              ElementsAre(1, 0.5, 400));
+  const Texture& film = material.textures.at("film_thickness");
+  EXPECT_THAT((std::array{film.low, film.high, film.u_axis.y, film.v_axis.x}), ElementsAre(0.25, 2, -2, 3));
+  EXPECT_TRUE(film.channel == Channel::green && film.wrap_u == Wrap::clamp && film.wrap_v == Wrap::mirror);
+  EXPECT_TRUE(film.compress && material.normal_texture.bitmap);
+}
+
+TEST_F(SceneFile, LayersNameMaterialsFromAnywhere) {
+  save_image(Bitmap(2, 2), scratch / "a.png");
+  const Scene scene = load(R"(
+    "materials": {
+      "worn": {"layers": [{"material": "paint", "weight": 3}, {"material": {"type": "gold"}, "weight_texture": "a.png"}]},
+      "paint": {"coat": 1}},
+    "objects": [{"type": "box", "material": "worn"}, {"type": "box", "layers": [{"material": "paint"}]}])");
+  const auto layers = [&](int object) { return scene.get(scene.all<Object>()[object].material).layers; };
+  EXPECT_EQ(scene.get(layers(0).at(0).material).name, "paint");
+  EXPECT_EQ(layers(0).at(0).weight, 3);
+  EXPECT_EQ(scene.get(layers(0).at(1).material).metallic, 1);
+  EXPECT_TRUE(layers(0).at(1).weight_texture.bitmap);
+  EXPECT_EQ(scene.get(layers(1).at(0).material).name, "paint");
+}
+
+TEST_F(SceneFile, SpotsTurnWithEachPlaceAndADirectionalLightComesOnce) {
+  write("rig.json", R"("environment": {"map": "absent.exr"}, "lights": [
+    {"type": "spot", "position": [0, 2, 0], "target": [0, 0, 0], "outer_angle": 20},
+    {"type": "directional", "direction": [5, 0, 0], "irradiance": 2}])");
+  const Scene scene =
+      load(R"("objects": [{"file": "rig.json", "rotate": [0, 0, 90], "scale": 2}, {"file": "rig.json"}])");
+  ASSERT_EQ(scene.all<PointLight>().size(), 2);
+  expect_near(scene.all<PointLight>()[0].direction.value(), {1, 0, 0});
+  expect_near(scene.all<PointLight>()[1].direction.value(), {0, -1, 0});
+  EXPECT_EQ(scene.all<PointLight>()[0].outer_degrees, 20);
+  ASSERT_EQ(scene.all<DirectionalLight>().size(), 1);
+  expect_near(scene.all<DirectionalLight>()[0].direction, {0, 1, 0});
+  EXPECT_EQ(scene.all<DirectionalLight>()[0].irradiance.x, 2);
+}
+
+TEST_F(SceneFile, ReadsAMapAndACube) {
+  save_image(Image(4, 2, {1, 2, 3}), scratch / "sky.pfm");
+  scratch.write("look.cube", "LUT_3D_SIZE 2\n0 0 0\n1 0 0\n0 1 0\n1 1 0\n0 0 1\n1 0 1\n0 1 1\n1 1 1\n");
+  const Scene scene =
+      load(R"("environment": {"map": "sky.pfm", "rotation": 30}, "film": {"cube": "look.cube"})");
+  ASSERT_TRUE(scene.settings.environment.map && scene.settings.film.cube);
+  EXPECT_EQ(scene.settings.environment.map->at(3, 1), (Color{1, 2, 3}));
+  EXPECT_EQ(scene.settings.environment.rotation_degrees, 30);
+  EXPECT_EQ(scene.settings.film.cube->side, 2);
+  EXPECT_THAT(scene.sources, ElementsAre(scratch / "scene.json", scratch / "sky.pfm", scratch / "look.cube"));
 }
 
 TEST_F(SceneFile, AFileLoadsOnceAndBringsItsLightsToEachPlace) {

@@ -3,6 +3,7 @@
 #include "base/fail.hpp"
 #include "base/file.hpp"
 #include "io/formats.hpp"
+#include "io/scene_file/lights.hpp"
 #include "io/scene_file/materials.hpp"
 #include "io/scene_file/members.hpp"
 #include "io/scene_file/objects.hpp"
@@ -23,11 +24,11 @@ void check_version(const Json& root) {
   }
 }
 
-PointLight read_light(const Json& json) {
-  if (const Json* type = json.find("type")) std::ignore = type->choice("light type", {"point"});
-  PointLight light;
-  read_members(json, light, {"type"});
-  return light;
+/// The path under a key of a group of settings. Empty if there is none.
+std::filesystem::path read_setting_path(const Json& root, std::string_view group, std::string_view key,
+                                        const std::filesystem::path& folder) {
+  const Json* json = root.find(group) != nullptr ? root.at(group).find(key) : nullptr;
+  return json == nullptr || json->is(Json::Type::null) ? "" : read_path(*json, folder);
 }
 
 NamedCamera read_camera(const Json& json, Camera camera) {
@@ -45,7 +46,10 @@ Document read_document(const std::filesystem::path& path, Library& library) {
   check_version(*root);
 
   Document document;
-  read_members(*root, document.settings, {"version", "materials", "objects", "lights", "cameras"});
+  read_members(*root, document.settings,
+               {"version", "materials", "objects", "lights", "cameras", "environment.map", "film.cube"});
+  document.map = read_setting_path(*root, "environment", "map", path.parent_path());
+  document.cube = read_setting_path(*root, "film", "cube", path.parent_path());
   validate(document.settings);
   if (const Json* cameras = root->find("cameras")) {
     for (const Json& json : cameras->members()) {
@@ -58,7 +62,7 @@ Document read_document(const std::filesystem::path& path, Library& library) {
     document.model = read_objects(*objects, path.parent_path(), materials, library);
   }
   if (const Json* lights = root->find("lights")) {
-    for (const Json& json : lights->elements()) document.model.lights.push_back(read_light(json));
+    for (const Json& json : lights->elements()) read_light(json, document.model);
   }
   return document;
 }
@@ -71,6 +75,14 @@ Scene read_scene_file(const std::filesystem::path& path) {
   scene_file::Document document = scene_file::read_document(path, library);
   scene_file::expand(document.model, scene);
   scene.settings = document.settings;
+  if (!document.map.empty()) {
+    scene.settings.environment.map = std::make_shared<const Image>(load_image(document.map));
+    scene.sources.push_back(document.map);
+  }
+  if (!document.cube.empty()) {
+    scene.settings.film.cube = std::make_shared<const ColorCube>(load_cube(document.cube));
+    scene.sources.push_back(document.cube);
+  }
   scene.cameras = std::move(document.cameras);
   return scene;
 }

@@ -15,6 +15,8 @@ struct Document {
   Model model;
   Settings settings;
   std::vector<NamedCamera> cameras;
+  /// Of `environment.map` and `film.cube`, which are not read for a file that is only placed.
+  std::filesystem::path map, cube;
 };
 
 /// The materials, bitmaps and shapes that the model names are in the library's scene.

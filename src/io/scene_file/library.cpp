@@ -1,7 +1,5 @@
 #include "io/scene_file/library.hpp"
 
-#include <voxlume/files.hpp>
-
 #include "base/fail.hpp"
 #include "base/file.hpp"
 #include "io/naming_file.hpp"
@@ -28,25 +26,31 @@ std::filesystem::path read_path(const Json& json, const std::filesystem::path& f
 }
 
 Library::Library(Scene& scene, const std::filesystem::path& root) : scene_(scene) {
-  models_.try_emplace(identity(root));
+  models_.try_emplace({identity(root), ""});
 }
 
-const Model& Library::model(const std::filesystem::path& path) {
-  const auto [entry, is_new] = models_.try_emplace(identity(path));
+const Model& Library::model(const std::filesystem::path& path, const LoadOptions& options) {
+  const auto [entry, is_new] = models_.try_emplace({identity(path), options.variant});
   std::optional<Model>& model = entry->second;
-  if (is_new) model = load_model(path);
+  if (is_new) {
+    model = load_model(path, options);
+    model->file = entry->first.first;
+  }
   if (!model) fail("{} places itself", path.string());
   return *model;
 }
 
-Model Library::load_model(const std::filesystem::path& path) {
+Model Library::load_model(const std::filesystem::path& path, const LoadOptions& options) {
   if (extension_of(path) != ".json") {
-    Scene loaded = load_scene(path);
+    Scene loaded = load_scene(path, options);
     const auto lights = loaded.all<PointLight>();
-    Model model{.lights = {lights.begin(), lights.end()}};
+    const auto directional = loaded.all<DirectionalLight>();
+    Model model{.lights = {lights.begin(), lights.end()},
+                .directional_lights = {directional.begin(), directional.end()}};
     model.objects = scene_.import(std::move(loaded));
     return model;
   }
+  if (!options.variant.empty()) fail("{} is a scene file, which has no variants", path.string());
   // Scene files do not go through `load_scene`, which would give each a library of its own.
   if (++depth_ > limits::nesting) fail("scene files nest more than {} deep", limits::nesting);
   scene_.sources.push_back(path);

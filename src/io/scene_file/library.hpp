@@ -3,8 +3,10 @@
 #include <filesystem>
 #include <map>
 #include <optional>
+#include <string>
+#include <utility>
 
-#include <voxlume/scene.hpp>
+#include <voxlume/files.hpp>
 
 #include "io/scene_file/json.hpp"
 #include "io/scene_file/model.hpp"
@@ -23,7 +25,7 @@ class Library {
   Scene& scene() { return scene_; }
 
   /// Throws `Error`, naming the file, if it cannot be read or places itself.
-  const Model& model(const std::filesystem::path& path);
+  const Model& model(const std::filesystem::path& path, const LoadOptions& options);
 
   /// A file that cannot be read gives a warning and no bitmap.
   Id<Bitmap> bitmap(const std::filesystem::path& path);
@@ -32,10 +34,11 @@ class Library {
   Id<Mesh> box();
 
  private:
-  Model load_model(const std::filesystem::path& path);
+  Model load_model(const std::filesystem::path& path, const LoadOptions& options);
 
   Scene& scene_;
-  std::map<std::filesystem::path, std::optional<Model>> models_;  ///< Empty while it is being read.
+  /// By file and variant. Empty while it is being read.
+  std::map<std::pair<std::filesystem::path, std::string>, std::optional<Model>> models_;
   std::map<std::filesystem::path, Id<Bitmap>> bitmaps_;
   Id<Mesh> rectangle_, box_;
   int depth_ = 1;

@@ -17,15 +17,19 @@ class Materials {
   /// Each member of `object` is a material under its name.
   void define(const Json& object);
 
-  /// The name of a material, or a material written in place.
-  Id<Material> resolve(const Json& json);
+  /// What an entry of `objects` gives as its `material` or its `layers`, if anything.
+  Id<Material> of_object(const Json& object);
 
  private:
+  /// The name of a material, or a material written in place.
+  Id<Material> resolve(const Json& json);
+  Id<Material> read_blend(const Json& layers, const std::string& name);
   Id<Material> read_material(const Json& json, const std::string& name);
   Texture read_texture(const Json& json);
 
   Library& library_;
   std::filesystem::path folder_;
+  const Json* definitions_ = nullptr;
   std::map<std::string, Id<Material>> named_;
 };
 

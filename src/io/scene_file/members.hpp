@@ -35,21 +35,24 @@ std::vector<std::string> keys_under(const std::string& prefix) {
 }
 
 /// Sets a parameter of `owner` from each member of `object`, but for `other_keys`, which the caller reads.
-/// Nested objects spell out a dotted name.
+/// Nested objects spell out a dotted name, of either kind.
 template <class Owner>
 void read_members(const Json& object, Owner& owner, const std::vector<std::string>& other_keys = {},
                   const std::string& prefix = "") {
   std::vector<std::string> keys = keys_under<Owner>(prefix);
-  keys.insert(keys.begin(), other_keys.begin(), other_keys.end());
+  for (const std::string& other : other_keys) {
+    if (other.starts_with(prefix) && other.find('.', prefix.size()) == std::string::npos)
+      keys.push_back(other.substr(prefix.size()));
+  }
   object.allow_keys(keys);
   for (const Json& member : object.members()) {
-    if (std::ranges::count(other_keys, member.key()) != 0) continue;
     const std::string name = prefix + member.key();
+    if (std::ranges::count(other_keys, name) != 0) continue;
     if (keys_under<Owner>(name + ".").empty()) {
       const ParameterValue value = member.parameter_value();
       at_place(member, [&] { set_parameter_value(owner, name, value); });
     } else {
-      read_members(member, owner, {}, name + ".");
+      read_members(member, owner, other_keys, name + ".");
     }
   }
 }

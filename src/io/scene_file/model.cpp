@@ -1,6 +1,7 @@
 #include "io/scene_file/model.hpp"
 
 #include <map>
+#include <set>
 
 #include "base/fail.hpp"
 #include "scene/limits.hpp"
@@ -21,17 +22,28 @@ class Expander {
       }
       scene_.add(object);
     }
-    // Intensity grows with area, as an emitter's does, so that a model is lit alike at any size.
-    const auto area = static_cast<float>(std::pow(std::abs(outer.transform.determinant()), 2.0 / 3));
-    for (const PointLight& light : outer.model->lights) {
-      scene_.add(PointLight{outer.transform.point(light.position), light.intensity * area});
-    }
+    add_lights(*outer.model, outer.transform);
     for (const Placement& inner : outer.model->placements) {
       add({inner.model, outer.transform * inner.transform, outer.material ? outer.material : inner.material});
     }
   }
 
  private:
+  void add_lights(const Model& model, const Transform& transform) {
+    // Intensity grows with area, as an emitter's does, so that a model is lit alike at any size.
+    const auto area = static_cast<float>(std::pow(std::abs(transform.determinant()), 2.0 / 3));
+    for (PointLight light : model.lights) {
+      light.position = transform.point(light.position);
+      light.intensity = light.intensity * area;
+      if (light.direction) light.direction = normalize(transform.vector(*light.direction));
+      scene_.add(light);
+    }
+    // These reach everything, so a hundred copies of a chair must not bring a hundred suns.
+    if (model.directional_lights.empty() || !files_with_suns_.insert(model.file).second) return;
+    for (const DirectionalLight& light : model.directional_lights)
+      scene_.add(DirectionalLight{normalize(transform.vector(light.direction)), light.irradiance});
+  }
+
   /// A grid names its own materials, so an override needs a copy. The copy shares the voxels.
   Id<VoxelGrid> repainted(Id<VoxelGrid> original, Id<Material> material) {
     Id<VoxelGrid>& copy = repainted_[{original.index, material.index}];
@@ -45,6 +57,7 @@ class Expander {
 
   Scene& scene_;
   std::map<std::pair<std::uint32_t, std::uint32_t>, Id<VoxelGrid>> repainted_;
+  std::set<std::filesystem::path> files_with_suns_;
 };
 
 }  // namespace

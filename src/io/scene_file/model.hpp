@@ -3,6 +3,7 @@
 #pragma once
 
 #include <cstdint>
+#include <filesystem>
 #include <vector>
 
 #include <voxlume/scene.hpp>
@@ -18,8 +19,10 @@ struct Placement {
 };
 
 struct Model {
+  std::filesystem::path file{};  ///< The same for each of its variants.
   std::vector<Object> objects{};
   std::vector<PointLight> lights{};
+  std::vector<DirectionalLight> directional_lights{};
   std::vector<Placement> placements{};
   std::uint64_t placed_items = 0;  ///< The sum of `items()` over the placements.
 

@@ -20,7 +20,10 @@ Type read_type(const Json& json) {
   if (name == nullptr && (json.find("radius") != nullptr || json.find("size") != nullptr)) {
     json.refuse("a shape needs a \"type\": sphere, rectangle or box");
   }
-  json.allow_keys({"type", own_keys[type], "material", "translate", "rotate", "scale", "matrix"});
+  std::vector<std::string> keys{"type",      own_keys[type], "material", "layers",
+                                "translate", "rotate",       "scale",    "matrix"};
+  if (static_cast<Type>(type) == Type::file) keys.emplace_back("variant");
+  json.allow_keys(keys);
   return static_cast<Type>(type);
 }
 
@@ -44,12 +47,12 @@ Model read_objects(const Json& array, const std::filesystem::path& folder, Mater
   for (const Json& json : array.elements()) {
     const Type type = read_type(json);
     const Transform transform = read_transform(json);
-    const Json* material_json = json.find("material");
-    const Id<Material> material =
-        material_json != nullptr ? materials.resolve(*material_json) : Id<Material>{};
+    const Id<Material> material = materials.of_object(json);
     if (type == Type::file) {
       const std::filesystem::path path = read_path(json.at("file"), folder);
-      at_place(json.at("file"), [&] { model.place({&library.model(path), transform, material}); });
+      const Json* variant = json.find("variant");
+      const LoadOptions options{.variant = variant != nullptr ? variant->string() : ""};
+      at_place(json.at("file"), [&] { model.place({&library.model(path, options), transform, material}); });
     } else if (type == Type::sphere) {
       model.objects.push_back({Sphere{read_lengths(json.find("radius"), 1)[0]}, material, transform});
     } else if (type == Type::rectangle) {
