@@ -8,6 +8,7 @@
 #include <voxlume/parameters.hpp>
 
 #include "errors.hpp"
+#include "option_values.hpp"
 
 namespace voxlume::app {
 namespace {
@@ -18,10 +19,36 @@ std::vector<Assignment> expand_size(const std::string& value) {
   return {{"film.width", value.substr(0, cross)}, {"film.height", value.substr(cross + 1)}};
 }
 
+/// Whether it ends in an extension, and not in a number's decimals.
+bool names_file(const std::string& value) {
+  const std::string extension = std::filesystem::path(value).extension();
+  return extension.size() > 1 && std::isalpha(static_cast<unsigned char>(extension.back())) != 0;
+}
+
 std::vector<Assignment> expand_environment(const std::string& value) {
-  if (value == "sky") return {{"environment.radiance", "auto"}};
-  if (value.find_first_of("0123456789+-.#") != 0) fail("expected R,G,B or sky, not \"{}\"", value);
-  return {{"environment.radiance", value}, {"sun.irradiance", "auto"}};
+  if (value == "sky") return {{"environment.radiance", "auto"}, {map_setting, ""}};
+  if (names_file(value))
+    return {{"environment.radiance", "auto"}, {map_setting, value}, {"sun.irradiance", "auto"}};
+  if (value.find_first_of("0123456789+-.#") != 0)
+    fail("expected a map's file, R,G,B or sky, not \"{}\"", value);
+  return {{"environment.radiance", value}, {map_setting, ""}, {"sun.irradiance", "auto"}};
+}
+
+std::vector<Assignment> expand_tone_map(const std::string& value) {
+  if (names_file(value)) return {{cube_setting, value}};
+  return {{"film.tonemap", value}, {cube_setting, ""}};
+}
+
+std::vector<Assignment> expand_view(const std::string& value) {
+  if (value == "free") return {{"camera.view", value}};
+  return {{"camera.view", value},
+          {"camera.eye", "auto"},
+          {"camera.up", "0,1,0"},
+          {"camera.projection", "orthographic"}};
+}
+
+std::vector<Assignment> expand_hour(const std::string& value) {
+  return {{"sun.hour", value.find(':') == std::string::npos ? value : to_text(parse_clock(value))}};
 }
 
 std::vector<Assignment> expand_set(const std::string& value) {
@@ -33,8 +60,11 @@ std::vector<Assignment> expand_set(const std::string& value) {
 constexpr std::array table{
     Alias{"Picture", "--size", "WxH", nullptr, "Width and height in pixels", expand_size},
     Alias{"Picture", "--filter", "NAME", "film.filter"},
-    Alias{"Picture", "--tonemap", "NAME", "film.tonemap"},
+    Alias{"Picture", "--tonemap", "NAME|FILE", "film.tonemap", "Tone map of 8-bit output, or a .cube table",
+          expand_tone_map},
     Alias{"Picture", "--exposure", "EV", "film.exposure"},
+    Alias{"Picture", "--transparent", nullptr, "film.transparent"},
+    Alias{"Picture", "--passes", nullptr, "film.passes"},
     Alias{"Sampling", "--mode", "NAME", "sampling.mode"},
     Alias{"Sampling", "--spp", "N", "sampling.spp"},
     Alias{"Sampling", "--time-limit", "SECONDS", "sampling.time_limit"},
@@ -46,8 +76,16 @@ constexpr std::array table{
     Alias{"Camera", "--up", "X,Y,Z", "camera.up"},
     Alias{"Camera", "--fov", "DEGREES", "camera.fov"},
     Alias{"Camera", "--projection", "NAME", "camera.projection"},
-    Alias{"Scene", "--env", "R,G,B|sky", nullptr, "A constant radiance, or the sun and sky",
+    Alias{"Camera", "--view", "NAME", "camera.view", "Frames the scene from a corner; dimetric is 2:1",
+          expand_view},
+    Alias{"Camera", "--f-number", "N", "camera.lens.f_number",
+          "Gives depth of field; a smaller number blurs more"},
+    Alias{"Camera", "--focus", "DISTANCE", "camera.lens.focus_distance"},
+    Alias{"Scene", "--env", "FILE|R,G,B|sky", nullptr, "A map or a constant radiance; or the sun and sky",
           expand_environment},
+    Alias{"Scene", "--env-rotation", "DEGREES", "environment.rotation"},
+    Alias{"Scene", "--time-of-day", "HOUR", nullptr, "Places the sun, as in 17.5 or 17:30", expand_hour},
+    Alias{"Scene", "--fog", "DENSITY", "fog.density", "Fog that hides what is about 1 / DENSITY away"},
     Alias{"Scene", "--ground", "NAME", "ground.mode"},
     Alias{"Scene", "--set", "PATH=VALUE", nullptr, "Any setting in `voxlume parameters`", expand_set},
 };
@@ -57,30 +95,19 @@ constexpr std::array table{
 std::span<const Alias> aliases() { return table; }
 
 std::string Alias::description() const {
-  if (help != nullptr) return help;
+  if (parameter == nullptr) return help;
   static const std::vector<Parameter> all = parameters<Settings>();
   const Parameter& named = *std::ranges::find(all, parameter, &Parameter::name);
-  if (named.choices.empty()) return named.help;
-  return fmt::format("{}\n({})", named.help, fmt::join(named.choices, ", "));
+  std::string text = help != nullptr ? help : named.help;
+  if (named.choices.empty()) return text;
+  return fmt::format("{}\n({})", text, fmt::join(named.choices, ", "));
 }
 
 std::vector<Assignment> Alias::assignments(const std::string& value) const {
   auto result = expand != nullptr ? expand(value) : std::vector<Assignment>{{parameter, value}};
-  Settings trial;
-  for (const Assignment& assignment : result) set_parameter(trial, assignment.parameter, assignment.text);
+  Scene trial;
+  assign(result, trial);
   return result;
-}
-
-void assign(std::span<const Assignment> assignments, Scene& scene) {
-  constexpr std::string_view prefix = "camera.";
-  for (const auto& [parameter, text] : assignments) {
-    set_parameter(scene.settings, parameter, text);
-    if (!parameter.starts_with(prefix)) continue;
-    // Saying where to stand overrules the file's cameras; a change of lens or aim applies to them.
-    const std::string member = parameter.substr(prefix.size());
-    if (member == "eye" || member == "azimuth" || member == "elevation") scene.cameras.clear();
-    for (NamedCamera& named : scene.cameras) set_parameter(named.camera, member, text);
-  }
 }
 
 }  // namespace voxlume::app

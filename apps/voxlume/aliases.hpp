@@ -5,23 +5,18 @@
 #include <string>
 #include <vector>
 
-#include <voxlume/scene.hpp>
+#include "overrides.hpp"
 
 namespace voxlume::app {
-
-/// What `--set PARAMETER=TEXT` says.
-struct Assignment {
-  std::string parameter, text;
-};
 
 struct Alias {
   const char* group;
   const char* option;
-  const char* value_name;
+  const char* value_name;  ///< Null for a flag, whose value is "true".
   /// The option sets this parameter, and takes its help from it.
   const char* parameter = nullptr;
-  /// Or it has help of its own, and a function that tells what its value means.
-  const char* help = nullptr;
+  const char* help = nullptr;  ///< In place of the parameter's.
+  /// Tells what the value means, if that is more than the parameter's text.
   std::vector<Assignment> (*expand)(const std::string& value) = nullptr;
 
   [[nodiscard]] std::string description() const;
@@ -30,8 +25,5 @@ struct Alias {
 };
 
 std::span<const Alias> aliases();
-
-/// Lays the command line over the settings and cameras that came with the scene.
-void assign(std::span<const Assignment> assignments, Scene& scene);
 
 }  // namespace voxlume::app

@@ -17,7 +17,8 @@ double view_height(const Camera& camera) {
 
 Camera CameraMotion::start(Renderer& renderer, const Scene& scene) const {
   const Camera still = renderer.camera(scene, scene.settings);
-  if (!turntable || scene.settings.camera.eye || !still.azimuth_degrees) return still;
+  if (!turntable || scene.settings.camera.eye || !still.azimuth_degrees || !is_flat(still.projection))
+    return still;
 
   Settings settings = scene.settings;
   if (!settings.camera.target) {

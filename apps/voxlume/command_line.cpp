@@ -23,6 +23,8 @@ constexpr const char* examples = R"(Examples:
   voxlume render cornell --spp 256 -o cornell.exr
   voxlume render helmet.glb --size 1920x1080 --eye -2,1,3 --target 0,0,0
   voxlume render castle.vox --set sun.elevation=12 --time-limit 5
+  voxlume render castle.vox --view isometric --transparent --ground shadow
+  voxlume render helmet.glb --env studio.hdr --f-number 2.8
   voxlume render castle.vox --turntable --frames 0:59 -o 'turn_###.png'
   voxlume render castle.vox helmet.glb -o '{name}.jpg'
   voxlume info castle.vox --json
@@ -60,10 +62,21 @@ void add_render_options(CLI::App& command, RenderOptions& options) {
   command.add_flag("-q,--quiet", options.quiet, "Show only warnings and errors")->group("Output");
 
   for (const Alias& alias : aliases()) {
-    add_option(command, alias.group, alias.option, alias.value_name, alias.description(), [&](Text text) {
+    const auto take = [&](Text text) {
       std::ranges::move(alias.assignments(text), std::back_inserter(options.assignments));
-    });
+    };
+    if (alias.value_name != nullptr) {
+      add_option(command, alias.group, alias.option, alias.value_name, alias.description(), take);
+    } else {
+      command
+          .add_flag_callback(
+              alias.option, [take] { take("true"); }, alias.description())
+          ->group(alias.group)
+          ->trigger_on_parse();
+    }
   }
+  add_option(command, "Scene", "--variant", "NAME", "One of the sets of materials that `voxlume info` lists",
+             [&](Text text) { options.load.variant = text; });
   add_option(command, "Camera", "--camera", "NAME", "One of the cameras that `voxlume info` lists",
              [&](Text text) { options.camera = text; });
 

@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include <voxlume/files.hpp>
 #include <voxlume/renderer.hpp>
 
 #include "aliases.hpp"
@@ -20,6 +21,7 @@ struct RenderOptions {
   std::vector<Assignment> assignments;
   std::optional<FrameRange> frames;
   CameraMotion motion;
+  LoadOptions load;
   DeviceOptions device;
   bool quiet = false;
 };

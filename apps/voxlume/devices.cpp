@@ -34,6 +34,10 @@ int run_devices() {
         target.device == "cpu" ? fmt::format("{}, {} wide", target.name, target.lanes) : target.code;
     fmt::print("  {:<5} {:<30} {}\n", target.device, kernels, status);
   }
+  const DenoiserInfo oidn = open_image_denoise();
+  fmt::print("\nOpen Image Denoise {}.\n", oidn.passed_over.empty()
+                                               ? oidn.version + " is available"
+                                               : "is not available: " + oidn.passed_over);
   return exit_done;
 }
 

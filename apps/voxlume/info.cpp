@@ -52,6 +52,7 @@ void print_json(const std::string& name, const Scene& scene) {
   fmt::print("  \"bounds\": {{\"min\": {}, \"max\": {}}},\n", coordinates(bounds.lower),
              coordinates(bounds.upper));
   fmt::print("  \"cameras\": {},\n", json_list(camera_names(scene)));
+  fmt::print("  \"variants\": {},\n", json_list(scene.variants));
   fmt::print("  \"warnings\": {}\n}}\n", json_list(scene.warnings));
 }
 
@@ -62,6 +63,8 @@ void print_text(const std::string& name, const Scene& scene) {
   fmt::print("  {:<10} {} to {}\n", "bounds", coordinates(bounds.lower), coordinates(bounds.upper));
   for (const std::string& camera : camera_names(scene))
     fmt::print("  {:<10} {}\n", "camera", printable(camera));
+  for (const std::string& variant : scene.variants)
+    fmt::print("  {:<10} {}\n", "variant", printable(variant));
 }
 
 }  // namespace

@@ -2,16 +2,17 @@
 
 #include <algorithm>
 
-#include <voxlume/files.hpp>
-
+#include "errors.hpp"
 #include "samples/samples.hpp"
 
 namespace voxlume::app {
 
 bool is_built_in(const std::string& name) { return name.find_first_of("./") == std::string::npos; }
 
-Scene open_scene(const std::string& name) {
-  return is_built_in(name) ? samples::make(name) : load_scene(name);
+Scene open_scene(const std::string& name, const LoadOptions& options) {
+  Scene scene = is_built_in(name) ? samples::make(name) : load_scene(name, options);
+  if (!options.variant.empty() && scene.variants.empty()) fail("{}: it has no variants", name);
+  return scene;
 }
 
 bool has_geometry(const Scene& scene) {

@@ -2,14 +2,14 @@
 
 #include <string>
 
-#include <voxlume/scene.hpp>
+#include <voxlume/files.hpp>
 
 namespace voxlume::app {
 
 /// A bare word, with no folder and no extension, names a built-in scene.
 bool is_built_in(const std::string& name);
 
-Scene open_scene(const std::string& name);
+Scene open_scene(const std::string& name, const LoadOptions& options = {});
 
 /// Whether there is a triangle, a voxel or a sphere.
 bool has_geometry(const Scene& scene);

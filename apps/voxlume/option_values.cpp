@@ -42,6 +42,13 @@ Double3 parse_point(std::string_view text) {
   }
 }
 
+double parse_clock(std::string_view text) {
+  const std::size_t colon = text.find(':');
+  const auto hours = parse_natural(text.substr(0, colon)), minutes = parse_natural(text.substr(colon + 1));
+  if (!hours || !minutes || *minutes > 59) fail("expected a time such as 17:30, not \"{}\"", text);
+  return *hours + *minutes / 60.0;
+}
+
 DeviceKind parse_device(std::string_view text) {
   const std::vector<std::string> names{"auto", "cpu", "cuda"};
   const auto name = std::ranges::find(names, text);

@@ -11,6 +11,8 @@ namespace voxlume::app {
 
 FrameRange parse_frames(std::string_view text);
 Double3 parse_point(std::string_view text);
+/// From HH:MM to hours.
+double parse_clock(std::string_view text);
 DeviceKind parse_device(std::string_view text);
 int parse_threads(std::string_view text);
 

@@ -5,6 +5,7 @@
 
 #include <cerrno>
 #include <cstring>
+#include <utility>
 
 #include "errors.hpp"
 
@@ -27,6 +28,22 @@ std::filesystem::path output_path(std::string_view pattern, const std::filesyste
     pattern.remove_prefix(used);
   }
   return path;
+}
+
+std::string extension_of(const std::filesystem::path& path) {
+  std::string extension = path.extension();
+  for (char& c : extension) c = static_cast<char>(std::tolower(static_cast<unsigned char>(c)));
+  return extension;
+}
+
+std::vector<std::string> fit_to_format(Film& film, const std::filesystem::path& picture) {
+  const std::string extension = extension_of(picture);
+  std::vector<std::string> losses;
+  if (extension != ".exr" && std::exchange(film.passes, false))
+    losses.push_back(fmt::format("a {} file cannot hold passes; they need .exr", extension));
+  if (extension != ".exr" && extension != ".png" && std::exchange(film.transparent, false))
+    losses.push_back(fmt::format("a {} file cannot be transparent; that needs .png or .exr", extension));
+  return losses;
 }
 
 void Outputs::add(const std::filesystem::path& path) {

@@ -9,11 +9,20 @@
 #include <span>
 #include <string>
 #include <string_view>
+#include <vector>
+
+#include <voxlume/settings.hpp>
 
 namespace voxlume::app {
 
 /// `pattern` with the scene's name for each `{name}`, and the frame, padded with zeros, for each run of `#`.
 std::filesystem::path output_path(std::string_view pattern, const std::filesystem::path& scene, int frame);
+
+/// With its dot, in lower case.
+std::string extension_of(const std::filesystem::path& path);
+
+/// Turns off what the picture's format cannot hold, and says so in a sentence each.
+std::vector<std::string> fit_to_format(Film& film, const std::filesystem::path& picture);
 
 /// The files that one run of the command will write.
 class Outputs {

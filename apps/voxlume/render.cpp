@@ -22,14 +22,6 @@ double milliseconds_since(Clock::time_point start) {
   return std::chrono::duration<double, std::milli>(Clock::now() - start).count();
 }
 
-/// Checks the settings that the command line gives, which may also name the one frame.
-FrameRange frames_of(const RenderOptions& options) {
-  Scene trial;
-  assign(options.assignments, trial);
-  checking_option("render", [&] { validate(trial.settings); });
-  return options.frames.value_or(FrameRange{trial.settings.sampling.frame, trial.settings.sampling.frame});
-}
-
 Camera named_camera(const Scene& scene, const std::string& name) {
   const auto found = std::ranges::find(scene.cameras, name, &NamedCamera::name);
   if (found != scene.cameras.end()) return found->camera;
@@ -38,11 +30,21 @@ Camera named_camera(const Scene& scene, const std::string& name) {
   fail("{}", unknown_name("camera", name, names));
 }
 
-/// Only a scene file can ask for a picture of its environment alone.
-bool may_be_empty(const std::string& name) {
-  std::string extension = std::filesystem::path(name).extension();
-  for (char& c : extension) c = static_cast<char>(std::tolower(static_cast<unsigned char>(c)));
-  return extension == ".json";
+bool is_scene_file(const std::string& name) { return extension_of(name) == ".json"; }
+
+/// Checks the settings that the command line gives on its own.
+Settings settings_of(const RenderOptions& options) {
+  Scene trial;
+  // A scene file may bring the projection that a wide angle needs.
+  if (std::ranges::any_of(options.scenes, is_scene_file))
+    trial.settings.camera.projection = Projection::equirect;
+  assign(options.assignments, trial);
+  checking_option("render", [&] { validate(trial.settings); });
+  return trial.settings;
+}
+
+std::string default_pattern(FrameRange frames, const Film& film) {
+  return fmt::format("{{name}}{}.{}", frames.count() > 1 ? "_####" : "", film.passes ? "exr" : "png");
 }
 
 /// The `up` that the settings give, or else the model's vertical: a stored camera's `up` may be tilted.
@@ -54,21 +56,30 @@ Double3 turntable_axis(const Scene& scene) {
 
 class RenderCommand {
  public:
-  explicit RenderCommand(const RenderOptions& options)
+  RenderCommand(const RenderOptions& options, const Settings& asked)
       : options_(options),
-        frames_(frames_of(options)),
-        pattern_(options.output.value_or(frames_.count() > 1 ? "{name}_####.png" : "{name}.png")),
+        frames_(options.frames.value_or(FrameRange{asked.sampling.frame, asked.sampling.frame})),
+        pattern_(options.output.value_or(default_pattern(frames_, asked.film))),
         kind_(checking_option("-o", [&] { return image_kind(pattern_); })),
         renderer_(options.device),
-        console_(options.quiet) {}
+        console_(options.quiet) {
+    Film film = asked.film;
+    const std::vector<std::string> losses = fit_to_format(film, pattern_);
+    if (!losses.empty()) fail<UsageError>("-o: {}", losses.front());
+  }
 
   int run() {
     plan_outputs();
+    const auto start = Clock::now();
+    const NamedFiles files(options_.assignments);
+    outputs_.protect(files.paths());
+    stats_.add_load(milliseconds_since(start));
+
     std::size_t failures = 0;
     for (const std::string& name : options_.scenes) {
       if (Interrupt::requested()) break;
       try {
-        render_scene(name);
+        render_scene(name, files);
       } catch (const Error& error) {
         console_.error(error.what());
         ++failures;
@@ -94,9 +105,9 @@ class RenderCommand {
     for (const std::string& name : options_.scenes) outputs_.protect(sources_of(name));
   }
 
-  static std::vector<std::filesystem::path> sources_of(const std::string& name) {
+  [[nodiscard]] std::vector<std::filesystem::path> sources_of(const std::string& name) const {
     try {
-      return open_scene(name).sources;
+      return open_scene(name, options_.load).sources;
     } catch (const Error&) {
       return {};  // It is reported when its turn comes.
     }
@@ -114,17 +125,20 @@ class RenderCommand {
     }
   }
 
-  void render_scene(const std::string& name) {
+  void render_scene(const std::string& name, const NamedFiles& files) {
     const auto start = Clock::now();
-    Scene scene = open_scene(name);
+    Scene scene = open_scene(name, options_.load);
     console_.warn(name, scene.warnings);
     outputs_.protect(scene.sources);
-    if (!has_geometry(scene) && !may_be_empty(name)) {
+    // Only a scene file can ask for a picture of its environment alone.
+    if (!has_geometry(scene) && !is_scene_file(name)) {
       fail("{}: there is nothing to draw: it has no triangles or voxels", name);
     }
     const Camera camera = naming(name, [&] {
       if (options_.camera) scene.settings.camera = named_camera(scene, *options_.camera);
       assign(options_.assignments, scene);
+      files.give_to(scene.settings);
+      console_.warn(name, fit_to_format(scene.settings.film, pattern_));
       return options_.motion ? options_.motion.start(renderer_, scene) : scene.settings.camera;
     });
     stats_.add_load(milliseconds_since(start));
@@ -150,8 +164,7 @@ class RenderCommand {
     };
     const auto start = Clock::now();
     const Frame frame = naming(name, [&] { return renderer_.render(scene, settings, on_progress); });
-    const Bitmap bitmap =
-        kind_ == ImageKind::display ? renderer_.develop(frame.image, settings.film) : Bitmap{};
+    const Bitmap bitmap = kind_ == ImageKind::display ? renderer_.develop(frame, settings.film) : Bitmap{};
     const double milliseconds = milliseconds_since(start);
     stats_.add_frame(frame, milliseconds, step == 0);
     console_.warn(name, frame.warnings);
@@ -159,7 +172,7 @@ class RenderCommand {
     if (kind_ == ImageKind::display) {
       save_image(bitmap, path);
     } else {
-      save_image(frame.image, path);
+      save_image(frame, path);
     }
     wrote_picture_ = true;
     console_.note(fmt::format("{} {} ({}x{}, {:.0f} spp, {:.1f} s)",
@@ -181,6 +194,6 @@ class RenderCommand {
 
 }  // namespace
 
-int run_render(const RenderOptions& options) { return RenderCommand(options).run(); }
+int run_render(const RenderOptions& options) { return RenderCommand(options, settings_of(options)).run(); }
 
 }  // namespace voxlume::app

@@ -11,6 +11,8 @@
 
 namespace voxlume {
 
+struct Frame;
+
 struct LoadOptions {
   std::string variant{};  ///< One of a glTF file's sets of materials; see `Scene::variants`.
 };
@@ -29,6 +31,10 @@ ImageKind image_kind(const std::filesystem::path& path);
 /// The file appears whole or not at all. Throws `Error` if the format is of the other kind.
 void save_image(const Image& image, const std::filesystem::path& path);
 void save_image(const Bitmap& bitmap, const std::filesystem::path& path);
+/// An .exr file also takes the frame's alpha and layers, as the channels A, Z, id, normal.X, normal.Y,
+/// normal.Z, albedo.R, albedo.G and albedo.B. Throws `Error` if the format cannot hold all that the frame
+/// has.
+void save_image(const Frame& frame, const std::filesystem::path& path);
 
 /// Reads an .exr, .hdr or .pfm file as it is, or a .png, .jpg, .tga or .bmp file as sRGB without its alpha.
 Image load_image(const std::filesystem::path& path);

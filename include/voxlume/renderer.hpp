@@ -34,6 +34,15 @@ struct TargetInfo {
 /// Every target, fastest first.
 std::vector<TargetInfo> targets();
 
+struct DenoiserInfo {
+  std::string version{};
+  std::string passed_over{};  ///< Why it cannot run here, and how to install it; empty if it can.
+};
+
+/// Looks for Open Image Denoise 2: under the prefix that the variable VOXLUME_OIDN names, or without one
+/// among the system's libraries.
+DenoiserInfo open_image_denoise();
+
 struct Progress {
   double fraction = 0;  ///< Of the frame, 0 to 1; an estimate when sampling until clean.
   double seconds = 0;   ///< Since sampling began.
@@ -82,15 +91,17 @@ class Renderer {
   /// What it renders on now.
   [[nodiscard]] const TargetInfo& target() const;
 
-  /// Throws `Error` if the scene is invalid or a setting is out of range.
+  /// Throws `Error` if the scene is invalid, a setting is out of range, or `Denoise::oidn` cannot run.
   Frame render(const Scene& scene, const Settings& settings, const ProgressCallback& progress = {});
   Frame render(const Scene& scene) { return render(scene, scene.settings); }
 
   /// The camera that `render` would use, with its eye and target filled in.
   Camera camera(const Scene& scene, const Settings& settings);
 
-  /// Applies the film's exposure and tone map, and encodes as sRGB.
+  /// Applies the film's exposure, tone map and cube, and encodes as sRGB.
   [[nodiscard]] Bitmap develop(const Image& image, const Film& film) const;
+  /// The same, with the frame's alpha if it has one.
+  [[nodiscard]] Bitmap develop(const Frame& frame, const Film& film) const;
 
  private:
   class State;

@@ -11,7 +11,34 @@
 
 namespace voxlume {
 
-enum class Projection { perspective, orthographic };
+/// `equirect`, `cylindrical` and `rig` look all the way round. A `fisheye` is equidistant.
+enum class Projection { perspective, orthographic, equirect, cylindrical, fisheye, rig };
+
+constexpr bool is_flat(Projection p) { return p == Projection::perspective || p == Projection::orthographic; }
+
+/// Pinhole faces of 90 degrees in one atlas, in the order left, front, right, back, floor, ceiling.
+enum class Rig { cube, walls, walls_and_floor };
+
+struct RigAtlas {
+  int faces = 0, columns = 0, rows = 0;
+};
+
+constexpr RigAtlas atlas_of(Rig rig) {
+  return rig == Rig::cube ? RigAtlas{6, 3, 2} : rig == Rig::walls ? RigAtlas{4, 4, 1} : RigAtlas{5, 5, 1};
+}
+
+/// Orthographic views from a corner. In a `dimetric` one, level edges rise one pixel in two.
+enum class View { free, isometric, dimetric };
+
+/// A thin lens whose diameter is `focal_length / f_number`. Lengths are in the scene's units.
+struct Lens {
+  std::optional<float> f_number{};  ///< Without it, the camera is a pinhole.
+  /// Without it, the target if the settings give one, or else what is in the middle of the picture.
+  std::optional<float> focus_distance{};
+  /// Without it, a tenth of the focus distance, which blurs a scene of any size like a model on a table.
+  std::optional<float> focal_length{};
+  bool operator==(const Lens&) const = default;
+};
 
 /// Without an `eye`, the camera stands where it frames the whole scene; without a `target`, it looks at the
 /// scene's centre.
@@ -19,13 +46,17 @@ struct Camera {
   std::optional<Double3> eye{};
   std::optional<Double3> target{};
   Double3 up{0, 1, 0};
-  /// Vertical. An orthographic view is as tall as the perspective view is at the target.
+  /// Vertical. An orthographic view is as tall as the perspective view is at the target. A fisheye's spans
+  /// its circle, and `equirect` and `rig` have no use for it.
   float fov_degrees = 30;
   Projection projection = Projection::perspective;
   /// Of a framing camera, from +Z toward +X. Without it, the camera takes the side that shows the most.
   std::optional<float> azimuth_degrees{};
   /// Of a framing camera, above the horizon. Without it, the flatter the scene, the higher the camera.
   std::optional<float> elevation_degrees{};
+  View view = View::free;  ///< Of a flat framing camera: sets its projection and elevation.
+  Rig rig = Rig::cube;
+  Lens lens{};
   bool operator==(const Camera&) const = default;
 };
 
@@ -53,8 +84,9 @@ struct Film {
 
 enum class Mode { path };
 
-/// `automatic` limits the brightness of rare indirect samples; `off` has no bias at all.
-enum class Denoise { automatic, off };
+/// `off` has no bias at all. The others limit the brightness of rare indirect samples. `oidn` then runs Open
+/// Image Denoise, as `automatic` does if that is installed and the frame has no time limit and no seams.
+enum class Denoise { automatic, off, oidn };
 
 /// How a lamp is chosen: by its power, or by a tree that also weighs distance and direction.
 enum class LampSampler { automatic, power, tree };

@@ -13,6 +13,7 @@
 #include "render/camera.hpp"
 #include "render/frame_setup.hpp"
 #include "render/framing.hpp"
+#include "render/oidn.hpp"
 #include "render/path_mode.hpp"
 
 namespace voxlume {
@@ -30,7 +31,33 @@ device::Target choose_cpu_target(const std::string& isa) {
   fail("the ISA '{}' is not available; this processor runs {}", isa, names);
 }
 
+render::Oidn open_oidn(int threads) {
+  try {
+    return render::Oidn(threads);
+  } catch (const Error& error) {
+    fail(
+        "{}. Install it with `conda install -c conda-forge openimagedenoise`, and set VOXLUME_OIDN to the "
+        "environment's folder",
+        error.what());
+  }
+}
+
+/// The network's time would come on top of a limit, and it knows nothing of the edges at which panoramas
+/// join.
+bool suits_oidn(const Settings& settings, const Camera& camera) {
+  return !settings.sampling.time_limit_seconds &&
+         (is_flat(camera.projection) || camera.projection == Projection::fisheye);
+}
+
 }  // namespace
+
+DenoiserInfo open_image_denoise() {
+  try {
+    return {.version = open_oidn(0).version()};
+  } catch (const Error& error) {
+    return {.passed_over = error.what()};
+  }
+}
 
 std::vector<TargetInfo> targets() {
   std::vector<TargetInfo> result;
@@ -79,6 +106,23 @@ class Renderer::State {
     return *built_;
   }
 
+  /// Null if the frame is not to be denoised.
+  render::Oidn* denoiser(const Settings& settings, const Camera& camera) {
+    const bool insists = settings.sampling.denoise == Denoise::oidn;
+    if (!insists && (settings.sampling.denoise == Denoise::off || !suits_oidn(settings, camera) ||
+                     !render::oidn_is_installed()))
+      return nullptr;
+    try {
+      if (!oidn_) oidn_ = open_oidn(options_.threads);
+      return &*oidn_;
+    } catch (const Error& error) {
+      const std::string message = fmt::format("Open Image Denoise is not available: {}", error.what());
+      if (insists) throw Error(message);
+      unreported_warnings.push_back(message);
+      return nullptr;
+    }
+  }
+
   [[nodiscard]] device::Device& device() const { return *device_; }
 
   TargetInfo info;
@@ -95,6 +139,7 @@ class Renderer::State {
   DeviceOptions options_;
   std::unique_ptr<device::Device> device_;
   std::optional<render::DeviceScene> built_;
+  std::optional<render::Oidn> oidn_;
 };
 
 Renderer::Renderer(const DeviceOptions& options) : state_(std::make_unique<State>(options)) {}
@@ -111,7 +156,7 @@ Frame Renderer::render(const Scene& scene, const Settings& settings, const Progr
     const render::DeviceScene& built = state_->build(scene, settings);
 
     const Stopwatch framing;
-    const Camera camera = render::choose_camera(scene, settings, built);
+    const Camera camera = render::focused(render::choose_camera(scene, settings, built), settings, built);
     frame.camera = render::moved(camera, built.to_render().inverse());
     if (camera.eye && render::is_buried(scene, built, *camera.eye)) {
       frame.warnings.emplace_back("the camera is inside solid voxels, so the picture is dark");
@@ -138,6 +183,7 @@ Camera Renderer::camera(const Scene& scene, const Settings& settings) {
 }
 
 Bitmap Renderer::develop(const Image& image, const Film& film) const {
+  if (film.cube) validate(*film.cube);
   Bitmap bitmap(image.width, image.height);
   if (bitmap.pixels.size() != image.pixels.size()) fail("the image's pixels do not match its size");
   state_->run([&] {
@@ -146,6 +192,20 @@ Bitmap Renderer::develop(const Image& image, const Film& film) const {
         std::exp2(film.exposure_ev), static_cast<layout::ToneMap>(film.tonemap),
         reinterpret_cast<std::int32_t*>(bitmap.pixels.data()));
   });
+  return bitmap;
+}
+
+Bitmap Renderer::develop(const Frame& frame, const Film& film) const {
+  const std::vector<float>& alpha = frame.alpha.pixels;
+  if (alpha.empty()) return develop(frame.image, film);
+  if (alpha.size() != frame.image.pixels.size()) fail("the frame's alpha is not of its image's size");
+  // The tone map must see a surface's own colour, or partly covered pixels would get a dark rim.
+  Image straight = frame.image;
+  for (std::size_t i = 0; i < alpha.size(); ++i)
+    straight.pixels[i] = alpha[i] > 0 ? straight.pixels[i] / alpha[i] : Color{};
+  Bitmap bitmap = develop(straight, film);
+  for (std::size_t i = 0; i < alpha.size(); ++i)
+    bitmap.pixels[i].a = static_cast<std::uint8_t>(std::lround(std::clamp(alpha[i], 0.0f, 1.0f) * 255));
   return bitmap;
 }
 

@@ -4,7 +4,8 @@
 
 namespace voxlume {
 
-SharedLibrary::SharedLibrary(const char* name) : handle_(dlopen(name, RTLD_NOW | RTLD_LOCAL)) {}
+SharedLibrary::SharedLibrary(const char* name)
+    : handle_(dlopen(name, RTLD_NOW | RTLD_LOCAL)), failure_(handle_ == nullptr ? dlerror() : "") {}
 
 void* SharedLibrary::address_of(const char* name) const { return dlsym(handle_, name); }
 

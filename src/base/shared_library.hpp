@@ -1,5 +1,7 @@
 #pragma once
 
+#include <string>
+
 namespace voxlume {
 
 /// A library that is loaded at run time, and stays loaded.
@@ -9,6 +11,9 @@ class SharedLibrary {
 
   /// Whether it was found.
   explicit operator bool() const { return handle_ != nullptr; }
+
+  /// Why it was not.
+  [[nodiscard]] const std::string& failure() const { return failure_; }
 
   /// Sets `function` to the library's of this name, and returns whether there is one.
   template <class Function>
@@ -21,6 +26,7 @@ class SharedLibrary {
   [[nodiscard]] void* address_of(const char* name) const;
 
   void* handle_;
+  std::string failure_;
 };
 
 }  // namespace voxlume

@@ -23,6 +23,14 @@ void check_ranges(const Owner& owner) {
   for (const auto& row : params::table<Owner>()) params::checked(row.parameter, row.get(owner));
 }
 
+void check_fov(const Camera& camera) {
+  const float fov = camera.fov_degrees;
+  if (camera.projection == Projection::fisheye && (fov < 1 || fov > 359))
+    fail("camera.fov must be a number from 1 to 359 for a fisheye, not {}", fov);
+  if ((is_flat(camera.projection) || camera.projection == Projection::cylindrical) && fov >= 180)
+    fail("camera.fov must be a number above 0 and under 180, not {}; only a fisheye sees more", fov);
+}
+
 void check_map(const Image& map) {
   if (std::min(map.width, map.height) < 1 || std::max(map.width, map.height) > params::picture_side.highest)
     fail("the environment map is {}x{} pixels; its sides must be 1 to {}", map.width, map.height,
@@ -66,6 +74,7 @@ void set_parameter(Owner& owner, std::string_view name, std::string_view text) {
 void validate(const Settings& settings) {
   check_ranges(settings);
   const Camera& camera = settings.camera;
+  check_fov(camera);
   if (camera.up == Double3{}) fail("camera.up must not be 0,0,0");
   if (camera.eye && camera.eye == camera.target) fail("camera.eye and camera.target must differ");
   if (settings.environment.map) check_map(*settings.environment.map);

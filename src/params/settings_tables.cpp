@@ -31,7 +31,8 @@ Table<Sampling> sampling_table() {
       row(&Sampling::time_limit_seconds, "time_limit", {0, 1e9, true}, "seconds", "Time for each frame"),
       row(&Sampling::bounces, "bounces", {0, 1024}, "",
           "Most scattering events on a path; 1 is direct light"),
-      row(&Sampling::denoise, "denoise", {"auto", "off"}, "auto dims rare bright samples; off has no bias"),
+      row(&Sampling::denoise, "denoise", {"auto", "off", "oidn"},
+          "auto dims rare bright samples, and uses Open Image Denoise if it can; off has no bias"),
       row(&Sampling::seed, "seed", natural, "", "Chooses the random numbers"),
       row(&Sampling::frame, "frame", natural, "", "Frame number; each has its own random numbers"),
       row(&Sampling::lamps, "lamps", {"auto", "power", "tree"},
@@ -86,6 +87,39 @@ Table<Ground> ground_table() {
   };
 }
 
+Table<Lens> lens_table() {
+  constexpr Range distance{1e-9, 1e12};
+  return {
+      row(&Lens::f_number, "f_number", {0.1, 1e4}, "", "A smaller number blurs more; auto is a pinhole"),
+      row(&Lens::focus_distance, "focus_distance", distance, "",
+          "How far away things are sharp; auto is a given target, or the middle of the picture"),
+      row(&Lens::focal_length, "focal_length", distance, "",
+          "The aperture times the f-number; auto is a tenth of the focus distance"),
+  };
+}
+
+Table<Camera> camera_table() {
+  Table<Camera> rows{
+      row(&Camera::eye, "eye", place, "", "Where the camera is; auto frames the scene"),
+      row(&Camera::target, "target", place, "", "What it looks at; auto is the scene's centre"),
+      row(&Camera::up, "up", place, "", "The direction that is up in the picture"),
+      row(&Camera::fov_degrees, "fov", {0, 360, true}, "degrees",
+          "Vertical field of view, under 180; across a fisheye's circle, 1 to 359"),
+      row(&Camera::projection, "projection",
+          {"perspective", "orthographic", "equirect", "cylindrical", "fisheye", "rig"},
+          "How directions map to the picture"),
+      row(&Camera::rig, "rig", {"cube", "walls", "walls_and_floor"}, "The faces of the rig projection"),
+      row(&Camera::view, "view", {"free", "isometric", "dimetric"},
+          "Of a framing camera: orthographic, from a corner; dimetric is 2:1"),
+      row(&Camera::azimuth_degrees, "azimuth", turn, "degrees",
+          "Of a framing camera: from +Z toward +X; auto shows the most"),
+      row(&Camera::elevation_degrees, "elevation", elevation, "degrees",
+          "Of a framing camera: above the horizon; auto suits the shape"),
+  };
+  nest(rows, &Camera::lens, "lens", lens_table());
+  return rows;
+}
+
 Table<Settings> settings_table() {
   Table<Settings> rows;
   nest(rows, &Settings::camera, "camera", table<Camera>());
@@ -112,18 +146,7 @@ const Table<Settings>& table() {
 
 template <>
 const Table<Camera>& table() {
-  static const Table<Camera> rows{
-      row(&Camera::eye, "eye", place, "", "Where the camera is; auto frames the scene"),
-      row(&Camera::target, "target", place, "", "What it looks at; auto is the scene's centre"),
-      row(&Camera::up, "up", place, "", "The direction that is up in the picture"),
-      row(&Camera::fov_degrees, "fov", {0, 180, true}, "degrees", "Vertical field of view"),
-      row(&Camera::projection, "projection", {"perspective", "orthographic"},
-          "An orthographic view is as tall as the perspective view at the target"),
-      row(&Camera::azimuth_degrees, "azimuth", turn, "degrees",
-          "Of a framing camera: from +Z toward +X; auto shows the most"),
-      row(&Camera::elevation_degrees, "elevation", elevation, "degrees",
-          "Of a framing camera: above the horizon; auto suits the shape"),
-  };
+  static const Table<Camera> rows = camera_table();
   return rows;
 }
 

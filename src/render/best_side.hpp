@@ -10,4 +10,8 @@ namespace voxlume::render {
 /// The first is the scene's front, and wins unless another shows clearly more.
 std::size_t best_side(std::span<const Camera> cameras, const Film& film, const DeviceScene& built);
 
+/// Whether most of what the camera sees gets light from outside or from lamps, as the inside of a teapot does
+/// not.
+bool is_lit(const Camera& camera, const DeviceScene& built);
+
 }  // namespace voxlume::render

@@ -3,10 +3,13 @@
 #include <algorithm>
 #include <array>
 
+#include <voxlume/parameters.hpp>
+
 #include "render/best_side.hpp"
 #include "render/camera.hpp"
 #include "render/convert.hpp"
 #include "render/ray_query.hpp"
+#include "render/standpoints.hpp"
 #include "scene/voxel_chunk.hpp"
 
 namespace voxlume::render {
@@ -102,43 +105,107 @@ Camera fit(const Scene& scene, const DeviceScene& built, Camera camera, const Fi
   return camera;
 }
 
-Camera frame_scene(const Scene& scene, const DeviceScene& built, Camera camera, const Film& film) {
+Camera frame_flat(const Scene& scene, const DeviceScene& built, Camera camera, const Film& film) {
   const Double3 size = built.bounds().size();
-  if (!(max_component(size) > 0)) {
-    camera.target = camera.target.value_or(center_of(built));
-    camera.eye = *camera.target + Double3{0, 0, 1};
-    return camera;
+  float first_azimuth = front_azimuth;
+  if (camera.view != View::free) {
+    // A level diagonal's slope in the picture is the sine of the elevation.
+    const double slope = camera.view == View::isometric ? std::numbers::inv_sqrt3 : 0.5;
+    camera.elevation_degrees = static_cast<float>(std::asin(slope) / radians(1));
+    camera.projection = Projection::orthographic;
+    camera.view = View::free;
+    first_azimuth = 45;
   }
   const double breadth = std::min(size.x, size.z), flatness = breadth > size.y ? 1 - size.y / breadth : 0;
   camera.elevation_degrees = camera.elevation_degrees.value_or(static_cast<float>(20 + 18 * flatness));
   if (camera.azimuth_degrees) return fit(scene, built, camera, film);
   std::array<Camera, 4> sides;
   for (int i = 0; i < 4; ++i) {
-    camera.azimuth_degrees = front_azimuth + 90 * static_cast<float>(i);
+    camera.azimuth_degrees = first_azimuth + 90 * static_cast<float>(i);
     sides[i] = fit(scene, built, camera, film);
   }
   return sides[best_side(sides, film, built)];
 }
 
-bool sees_scene(const Camera& camera, const Film& film, const DeviceScene& built) {
+bool is_panorama(const Camera& camera) {
+  return !is_flat(camera.projection) && camera.projection != Projection::fisheye;
+}
+
+/// Raises or lowers a panorama's target to its eye, so that the horizon is straight.
+Camera levelled(Camera camera) {
+  if (!is_panorama(camera) || !camera.eye || !camera.target || camera.eye == camera.target) return camera;
+  const Double3 sight = *camera.target - *camera.eye;
+  const Double3 ahead = cross(normalize(camera.up), CameraAxes(sight, camera.up).right);
+  camera.target = *camera.eye + normalize(ahead) * length(sight);
+  return camera;
+}
+
+/// A wide view stands close before the scene, or within it if it shows more from there.
+Camera frame_wide(const Scene& scene, const DeviceScene& built, Camera camera, const Film& film) {
+  const bool has_target = camera.target.has_value();
+  const bool placed = has_target || camera.azimuth_degrees || camera.elevation_degrees;
+  Camera pinhole = camera;
+  pinhole.projection = Projection::perspective;
+  pinhole.view = View::free;
+  if (is_panorama(camera)) {
+    pinhole.fov_degrees = camera.projection == Projection::cylindrical ? 0.75f * camera.fov_degrees : 70;
+    pinhole.elevation_degrees = camera.elevation_degrees.value_or(pinhole.fov_degrees / 6);
+  } else {
+    pinhole.fov_degrees = std::min(camera.fov_degrees, 125.0f);
+  }
+  const int breadth = camera.projection == Projection::rig || !is_panorama(camera) ? 1 : 2;
+  pinhole = frame_flat(scene, built, pinhole, {.width = breadth, .height = 1});
+  camera.eye = pinhole.eye;
+  camera.target = pinhole.target;
+  camera.azimuth_degrees = pinhole.azimuth_degrees;
+  if (!has_target) camera = levelled(camera);
+  if (placed || !is_panorama(camera)) return camera;
+
+  std::vector<Camera> choices{camera};
+  camera.azimuth_degrees.reset();
+  for (const Double3 eye : standpoints(built)) {
+    camera.eye = eye;
+    camera.target = eye - Double3{0, 0, max_component(built.bounds().size()) / 4};
+    if (!is_buried(scene, built, eye) && is_lit(camera, built)) choices.push_back(levelled(camera));
+  }
+  return choices[best_side(choices, film, built)];
+}
+
+Camera frame_scene(const Scene& scene, const DeviceScene& built, Camera camera, const Film& film) {
+  if (!(max_component(built.bounds().size()) > 0)) {
+    camera.target = camera.target.value_or(center_of(built));
+    camera.eye = *camera.target + Double3{0, 0, 1};
+    return camera;
+  }
+  return is_flat(camera.projection) ? frame_flat(scene, built, camera, film)
+                                    : frame_wide(scene, built, camera, film);
+}
+
+/// The depths at which a grid of rays meets the scene, over this middle share of a flat picture's sides.
+std::vector<double> depths_seen(const Camera& camera, const Film& film, const DeviceScene& built,
+                                double share) {
   constexpr int side = 32;
   const layout::Camera view = to_layout(camera, film, built.bounds());
+  const auto place = [&](int i) { return 0.5 + ((i + 0.5) / side - 0.5) * share; };
   RayQuery rays;
   for (int i = 0; i < side * side; ++i) {
-    const int column = i % side, row = i / side;
     const auto at = [&](const layout::Camera::Linear& map) {
-      return Float3(from_layout(map.at_corner) +
-                    from_layout(map.per_x) * ((column + 0.5) * film.width / side) +
-                    from_layout(map.per_y) * ((row + 0.5) * film.height / side));
+      return Float3(from_layout(map.at_corner) + from_layout(map.per_x) * (place(i % side) * film.width) +
+                    from_layout(map.per_y) * (place(i / side) * film.height));
     };
     rays.add(at(view.origin), at(view.direction));
   }
-  rays.run(built, layout::Query::any, true);
+  rays.run(built, layout::Query::closest, true);
+  std::vector<double> depths;
   for (std::size_t i = 0; i < rays.size(); ++i) {
-    if (rays.hit(i)) return true;
+    if (rays.hit(i))
+      depths.push_back(dot(Double3(rays.origin(i)) - from_layout(view.eye), from_layout(view.forward)) +
+                       rays.t[i]);
   }
-  return false;
+  return depths;
 }
+
+bool holds(const Bounds& box, Double3 point) { return min(max(point, box.lower), box.upper) == point; }
 
 }  // namespace
 
@@ -148,24 +215,52 @@ Camera choose_camera(const Scene& scene, const Settings& settings, const DeviceS
   Camera camera = moved(asked, built.to_render());
   if (asked.up == usual.up) camera.up = usual.up;  // The model's own vertical.
   if (asked.eye) {
-    camera.target = camera.target.value_or(center_of(built));
-    return camera;
+    if (asked.target) return camera;
+    camera.target = center_of(built);
+    // A view all round often stands at the very centre.
+    if (!is_flat(camera.projection) && camera.target == camera.eye) camera.target->z -= 1;
+    return levelled(camera);
   }
-  const bool aimed = asked.azimuth_degrees || asked.elevation_degrees;
+  const bool aimed = asked.azimuth_degrees || asked.elevation_degrees || asked.view != usual.view;
   if (!aimed && !scene.cameras.empty()) {
     Camera stored = moved(scene.cameras.front().camera, built.to_render());
     if (asked.target) stored.target = camera.target;
     if (asked.fov_degrees != usual.fov_degrees) stored.fov_degrees = asked.fov_degrees;
     if (asked.projection != usual.projection) stored.projection = asked.projection;
     if (asked.up != usual.up) stored.up = camera.up;
+    if (asked.rig != usual.rig) stored.rig = asked.rig;
+    if (asked.lens != usual.lens) stored.lens = asked.lens;
+    validate(Settings{.camera = {.fov_degrees = stored.fov_degrees,
+                                 .projection = stored.projection,
+                                 .rig = stored.rig,
+                                 .lens = stored.lens}});
     if (!stored.eye) return frame_scene(scene, built, stored, settings.film);
     stored.target = stored.target.value_or(center_of(built));
-    if (stored.eye != stored.target && !is_buried(scene, built, *stored.eye) &&
-        sees_scene(stored, settings.film, built))
-      return stored;
+    if (stored.eye != stored.target && !is_buried(scene, built, *stored.eye)) {
+      if (is_flat(asked.projection)) {
+        if (!is_flat(stored.projection) || !depths_seen(stored, settings.film, built, 1).empty())
+          return stored;
+      } else if (holds(built.bounds(), *stored.eye)) {
+        // From where a narrow view frames the scene, a wide one would show a speck.
+        if (is_panorama(stored)) stored.up = camera.up;
+        return asked.target ? stored : levelled(stored);
+      }
+    }
   }
 
   return frame_scene(scene, built, camera, settings.film);
+}
+
+Camera focused(Camera camera, const Settings& settings, const DeviceScene& built) {
+  if (!camera.lens.f_number || camera.lens.focus_distance || settings.camera.target ||
+      !is_flat(camera.projection))
+    return camera;
+  std::vector<double> depths = depths_seen(camera, settings.film, built, 1.0 / 3);
+  if (depths.empty()) return camera;
+  const auto median = depths.begin() + std::ssize(depths) / 2;
+  std::ranges::nth_element(depths, median);
+  if (*median > 0) camera.lens.focus_distance = static_cast<float>(*median);
+  return camera;
 }
 
 bool is_buried(const Scene& scene, const DeviceScene& built, Double3 point) {

@@ -35,6 +35,22 @@ def png_size(path):
     return struct.unpack(">II", data[16:24])
 
 
+def png_pixels(path):
+    """Of a small picture that the command wrote: one IDAT chunk, with the Average filter on every row."""
+    data = Path(path).read_bytes()
+    width, height = png_size(path)
+    step = 4 if data[25] == 6 else 3
+    packed = zlib.decompressobj().decompress(data[data.index(b"IDAT") + 4 :])
+    pixels, above = [], [0] * (step * (width + 1))
+    for y in range(height):
+        row = [0] * step
+        for value in packed[y * (step * width + 1) + 1 :][: step * width]:
+            row.append((value + (row[-step] + above[len(row)]) // 2) % 256)
+        pixels += [tuple(row[x : x + step]) for x in range(step, len(row), step)]
+        above = row
+    return pixels
+
+
 def pfm_values(path):
     data = Path(path).read_bytes().split(b"\n", 3)[3]
     return struct.unpack(f"<{len(data) // 4}f", data)
@@ -96,6 +112,8 @@ INPUTS = {
     ".json": b'{"version": 1, "objects": [{"type": "sphere"}]}',
     ".png": png(),
     ".jpg": png(),
+    ".hdr": b"#?RADIANCE\nFORMAT=32-bit_rle_rgbe\n\n-Y 1 +X 2\n" + b"\x80" * 8,
+    ".cube": b"LUT_1D_SIZE 2\n0 0 0\n1 1 1\n",
 }
 
 

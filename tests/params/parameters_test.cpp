@@ -57,8 +57,8 @@ TEST(Parameters, AutoClearsOnlyWhatIsOptional) {
 }
 
 TEST(Parameters, ABadValueIsNamedWithTheRange) {
-  for (const char* text : {"0", "180", "179.999999999", "1e-60", "nan", "inf", "", "4x", "1,2,3", "true"}) {
-    EXPECT_THAT(setting("camera.fov", text), fails_with("camera.fov must be a number above 0 and under 180"));
+  for (const char* text : {"0", "360", "359.999999999", "1e-60", "nan", "inf", "", "4x", "1,2,3", "true"}) {
+    EXPECT_THAT(setting("camera.fov", text), fails_with("camera.fov must be a number above 0 and under 360"));
   }
   for (const char* text : {"0", "1.5", "16777217", "1e30", "-1"}) {
     EXPECT_THAT(setting("sampling.spp", text), fails_with("a whole number from 1 to 16777216, or auto"));
@@ -73,7 +73,7 @@ TEST(Parameters, ABadValueIsNamedWithTheRange) {
 
 TEST(Parameters, AFailureChangesNothing) {
   Camera camera;
-  EXPECT_THROW(set_parameter(camera, "fov", "179.999999999"), Error);
+  EXPECT_THROW(set_parameter(camera, "fov", "359.999999999"), Error);
   EXPECT_EQ(camera, Camera{});
 }
 
@@ -114,6 +114,37 @@ TEST(Validate, NamesWhatWasSetDirectly) {
   EXPECT_THAT([] { validate(Settings{.film = {.exposure_ev = nan}}); }, fails_with("film.exposure"));
   EXPECT_THAT([] { validate(Settings{.film = {.filter = Filter{9}}}); }, fails_with("film.filter"));
   EXPECT_THAT([] { validate(Material{.ior = 0.5f}); }, fails_with("ior must be a number from 1 to 5"));
+}
+
+TEST(Validate, OnlyAFisheyeSeesBehindItself) {
+  const auto validating = [](Projection projection, float fov) {
+    return [=] { validate(Settings{.camera = {.fov_degrees = fov, .projection = projection}}); };
+  };
+  EXPECT_NO_THROW(validating(Projection::fisheye, 359)());
+  EXPECT_THAT(validating(Projection::fisheye, 0.5f), fails_with("from 1 to 359"));
+  EXPECT_THAT(validating(Projection::perspective, 180), fails_with("under 180"));
+  EXPECT_THAT(validating(Projection::cylindrical, 200), fails_with("under 180"));
+}
+
+TEST(Validate, MapsAndCubesMustBeWhole) {
+  const auto with_map = [](const Image& map) {
+    return [=] { validate(Settings{.environment = {.map = std::make_shared<Image>(map)}}); };
+  };
+  const auto with_cube = [](const ColorCube& cube) {
+    return [=] { validate(Settings{.film = {.cube = std::make_shared<ColorCube>(cube)}}); };
+  };
+  Image map(4, 2);
+  EXPECT_NO_THROW(with_map(map)());
+  map.pixels.pop_back();
+  EXPECT_THAT(with_map(map), fails_with("do not match"));
+  EXPECT_THAT(with_map({}), fails_with("0x0"));
+
+  ColorCube cube{2, std::vector<Color>(8)};
+  EXPECT_NO_THROW(with_cube(cube)());
+  cube.entries[3].y = std::numeric_limits<float>::infinity();
+  EXPECT_THAT(with_cube(cube), fails_with("not finite"));
+  EXPECT_THAT(with_cube({3, cube.entries}), fails_with("do not match"));
+  EXPECT_THAT(with_cube({}), fails_with("2 to 256"));
 }
 
 TEST(Validate, RefusesACameraWithNoDirection) {

@@ -4,7 +4,7 @@
 #include <string>
 #include <string_view>
 
-#include <voxlume/image.hpp>
+#include <voxlume/renderer.hpp>
 
 namespace voxlume::io {
 
@@ -21,6 +21,8 @@ Bitmap decode_webp(std::string_view bytes);
 
 Image decode_exr(std::string_view bytes);
 std::string encode_exr(const Image& image);
+/// Each of the frame's rasters is empty or as large as its image.
+std::string encode_exr_layers(const Frame& frame);
 
 Image decode_hdr(std::string_view bytes);
 

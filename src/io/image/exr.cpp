@@ -66,14 +66,35 @@ std::vector<std::string> color_channels(const Imf::ChannelList& channels) {
   return {layer + "R", layer + "G", layer + "B"};
 }
 
-Imf::FrameBuffer frame_buffer(const Image& image, const Imath::Box2i& window,
-                              const std::vector<std::string>& channels) {
-  Imf::FrameBuffer buffer;
-  const float* component = &image.pixels.front().x;
+/// Names the floats of each pixel, in order. An empty raster adds nothing.
+template <class Pixel>
+void add_channels(Imf::FrameBuffer& buffer, const Raster<Pixel>& raster, const Imath::Box2i& window,
+                  const std::vector<std::string>& channels) {
+  if (raster.pixels.empty()) return;
+  const auto* component = reinterpret_cast<const float*>(raster.pixels.data());
   for (const std::string& name : channels) {
-    buffer.insert(name, Imf::Slice::Make(Imf::FLOAT, component++, window, sizeof(Color)));
+    buffer.insert(name, Imf::Slice::Make(Imf::FLOAT, component++, window, sizeof(Pixel)));
   }
-  return buffer;
+}
+
+/// `add_layers(buffer, window)` gives the channels beside R, G and B.
+template <class AddLayers>
+std::string encode(const Image& image, const AddLayers& add_layers) {
+  Imf::Header header(image.width, image.height);
+  header.compression() = Imf::ZIP_COMPRESSION;
+  Imf::FrameBuffer buffer;
+  add_channels(buffer, image, header.dataWindow(), {"R", "G", "B"});
+  add_layers(buffer, header.dataWindow());
+  for (auto slice = buffer.begin(); slice != buffer.end(); ++slice)
+    header.channels().insert(slice.name(), Imf::Channel(Imf::FLOAT));
+  Imf::StdOSStream stream;
+  {
+    // The table of rows is written when this closes.
+    Imf::OutputFile file(stream, header);
+    file.setFrameBuffer(buffer);
+    file.writePixels(image.height);
+  }
+  return stream.str();
 }
 
 /// Only the half-float interface of OpenEXR turns luminance and subsampled chroma into RGB.
@@ -106,7 +127,9 @@ Image decode_exr(std::string_view bytes) {
     read_luminance_chroma(bytes, image);
     return image;
   }
-  file.setFrameBuffer(frame_buffer(image, window, channels));
+  Imf::FrameBuffer buffer;
+  add_channels(buffer, image, window, channels);
+  file.setFrameBuffer(buffer);
   file.readPixels(window.min.y, window.max.y);
   if (channels.size() == 1) {
     for (Color& pixel : image.pixels) pixel = {pixel.x, pixel.x, pixel.x};
@@ -115,18 +138,21 @@ Image decode_exr(std::string_view bytes) {
 }
 
 std::string encode_exr(const Image& image) {
-  const std::vector<std::string> channels{"R", "G", "B"};
-  Imf::Header header(image.width, image.height);
-  header.compression() = Imf::ZIP_COMPRESSION;
-  for (const std::string& name : channels) header.channels().insert(name, Imf::Channel(Imf::FLOAT));
-  Imf::StdOSStream stream;
-  {
-    // The table of rows is written when this closes.
-    Imf::OutputFile file(stream, header);
-    file.setFrameBuffer(frame_buffer(image, header.dataWindow(), channels));
-    file.writePixels(image.height);
-  }
-  return stream.str();
+  return encode(image, [](Imf::FrameBuffer&, const Imath::Box2i&) {});
+}
+
+std::string encode_exr_layers(const Frame& frame) {
+  // Compositors read floats, which hold every id that a scene can have.
+  static_assert(limits::objects < 1 << 24);
+  Raster<float> id(frame.layers.id.width, frame.layers.id.height);
+  id.pixels.assign(frame.layers.id.pixels.begin(), frame.layers.id.pixels.end());
+  return encode(frame.image, [&](Imf::FrameBuffer& buffer, const Imath::Box2i& window) {
+    add_channels(buffer, frame.alpha, window, {"A"});
+    add_channels(buffer, frame.layers.depth, window, {"Z"});
+    add_channels(buffer, id, window, {"id"});
+    add_channels(buffer, frame.layers.normal, window, {"normal.X", "normal.Y", "normal.Z"});
+    add_channels(buffer, frame.layers.albedo, window, {"albedo.R", "albedo.G", "albedo.B"});
+  });
 }
 
 }  // namespace voxlume::io

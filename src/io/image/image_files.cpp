@@ -66,11 +66,16 @@ const Entry* find_format(const std::array<Entry, count>& formats, const std::fil
 }
 
 template <class Picture>
-void save(const Picture& picture, const Format<Picture>& format, const std::filesystem::path& path) {
+void check_whole(const Picture& picture) {
   io::check_image_size(picture.width, picture.height, limits::image_side);
   if (picture.pixels.size() != static_cast<std::size_t>(picture.width) * picture.height) {
     fail("the picture's pixels do not match its size");
   }
+}
+
+template <class Picture>
+void save(const Picture& picture, const Format<Picture>& format, const std::filesystem::path& path) {
+  check_whole(picture);
   write_file(path, format.encode(picture));
 }
 
@@ -95,6 +100,28 @@ void save_image(const Bitmap& bitmap, const std::filesystem::path& path) {
     const auto* format = find_format(display_formats, path);
     if (format == nullptr) fail("an 8-bit picture is saved as .png or .jpg");
     save(bitmap, *format, path);
+  });
+}
+
+void save_image(const Frame& frame, const std::filesystem::path& path) {
+  const auto each_layer = [&](const auto& visit) {
+    visit(frame.alpha);
+    visit(frame.layers.depth);
+    visit(frame.layers.id);
+    visit(frame.layers.normal);
+    visit(frame.layers.albedo);
+  };
+  bool layered = false;
+  each_layer([&](const auto& layer) { layered |= !layer.pixels.empty(); });
+  if (!layered) return save_image(frame.image, path);
+  io::naming_file(path, [&] {
+    if (extension_of(path) != ".exr") fail("linear radiance with alpha or passes is saved as .exr");
+    check_whole(frame.image);
+    each_layer([&](const auto& layer) {
+      if (!layer.pixels.empty() && layer.pixels.size() != frame.image.pixels.size())
+        fail("a layer is not of the picture's size");
+    });
+    write_file(path, io::encode_exr_layers(frame));
   });
 }
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "kernel/trace/ray.hpp"
+#include "kernel/warp.hpp"
 #include "layout/frame.hpp"
 
 namespace voxlume::VOXLUME_TARGET {
@@ -29,13 +30,74 @@ VOXLUME_KERNEL Vec2 sample_filter(layout::Filter filter, Vec2 u) {
   return {radius * angle.cosine, radius * angle.sine};
 }
 
+/// A unit vector to the right, up and forward, and whether the film shows anything there.
+struct Sight {
+  Vec3 direction;
+  Mask shown;
+};
+
+/// `place` is in turns from the axis.
+VOXLUME_KERNEL Sight fisheye_sight(const layout::Camera& camera, Vec2 place) {
+  const Float turns = sqrt(length_squared(place));
+  const SineCosine angle = sincos_turns(turns);
+  const Float spread = angle.sine / max(turns, 1e-20f);
+  return {{place.x * spread, place.y * spread, angle.cosine}, turns <= camera.rim_turns};
+}
+
+/// `place` is in faces from the top left, and is seen through the face that holds `center`. The faces are
+/// left, front, right, back, floor and ceiling.
+VOXLUME_KERNEL Sight rig_sight(const layout::Camera& camera, Vec2 center, Vec2 place) {
+  const Int face = floor_to_int(center.y) * camera.columns + floor_to_int(center.x);
+  const Float x = (place.x - floor(center.x)) * 2.0f - 1.0f, y = 1.0f - (place.y - floor(center.y)) * 2.0f;
+  Vec3 direction{x, y, 1.0f};
+  direction = select(face == 0, Vec3{-1.0f, y, x}, direction);
+  direction = select(face == 2, Vec3{1.0f, y, -x}, direction);
+  direction = select(face == 3, Vec3{-x, y, -1.0f}, direction);
+  direction = select(face == 4, Vec3{x, -1.0f, y}, direction);
+  direction = select(face == 5, Vec3{x, 1.0f, -y}, direction);
+  return {normalize(direction), face < camera.face_count};
+}
+
+/// Of the projections that are not flat.
+VOXLUME_KERNEL Sight sight_around(const layout::Camera& camera, Vec2 center, Vec2 film) {
+  const auto read = [&](Vec2 p) VOXLUME_LAMBDA {
+    return Vec2{p.x * camera.x.scale + camera.x.shift, p.y * camera.y.scale + camera.y.shift};
+  };
+  const Vec2 place = read(film);
+  if (camera.projection == layout::Projection::fisheye) return fisheye_sight(camera, place);
+  if (camera.projection == layout::Projection::rig) return rig_sight(camera, read(center), place);
+  // Across is the longitude in turns. Up is the latitude, or the height on a cylinder of radius 1.
+  const SineCosine longitude = sincos_turns(place.x);
+  const SineCosine rise =
+      camera.projection == layout::Projection::equirect ? sincos_turns(place.y) : SineCosine{place.y, 1.0f};
+  return {normalize({longitude.sine * rise.cosine, rise.sine, longitude.cosine * rise.cosine}), all_lanes()};
+}
+
 /// `film` is in pixels from the top left corner, and `lens` in the unit square. A ray is idle where the
 /// projection leaves the film blank.
-VOXLUME_KERNEL Ray camera_ray(const layout::Camera& camera, Vec2 film, Vec2 /*lens*/) {
+VOXLUME_KERNEL Ray camera_ray(const layout::Camera& camera, Vec2 film, Vec2 lens) {
   const auto at = [&](const layout::Camera::Linear& map) VOXLUME_LAMBDA {
     return splat(map.at_corner) + splat(map.per_x) * film.x + splat(map.per_y) * film.y;
   };
-  return {at(camera.origin), normalize(at(camera.direction)), far_away};
+  Ray ray{at(camera.origin), at(camera.direction), far_away};
+  Vec3 right = splat(camera.right), up = splat(camera.up);
+  if (camera.projection != layout::Projection::flat) {
+    const Sight sight = sight_around(camera, film, film);
+    ray = {splat(camera.eye),
+           right * sight.direction.x + up * sight.direction.y + splat(camera.forward) * sight.direction.z,
+           select(sight.shown, far_away, -1.0f)};
+    // The lens faces each ray, so that a sphere is in focus.
+    const Basis facing(ray.direction);
+    right = facing.x;
+    up = facing.y;
+  }
+  if (camera.has_lens) {
+    const Vec2 disk = sample_disk(lens);
+    const Vec3 aside = right * disk.x + up * disk.y;
+    ray.origin = ray.origin + aside * camera.lens_radius;
+    ray.direction = ray.direction - aside * camera.lens_slope;
+  }
+  return {ray.origin, normalize(ray.direction), ray.t_max};
 }
 
 }  // namespace voxlume::VOXLUME_TARGET

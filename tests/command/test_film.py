@@ -1,0 +1,136 @@
+"""The options for cameras, environments and film."""
+
+import json
+import os
+import struct
+from pathlib import Path
+
+import pytest
+from support import files_here, pfm_values, png_pixels, png_size, render, voxlume, write_input, write_scene
+
+NEEDS_OIDN = pytest.mark.skipif("VOXLUME_OIDN" not in os.environ, reason="VOXLUME_OIDN is not set")
+
+
+def picture(*arguments):
+    render(*arguments, "-o", "picture.pfm")
+    return pfm_values("picture.pfm")
+
+
+def write_map(name, color):
+    Path(name).write_bytes(b"PF\n4 2\n-1\n" + struct.pack("<3f", *color) * 8)
+    return name
+
+
+@pytest.mark.parametrize(
+    ("line", "size"),
+    [
+        ("equirect", (2048, 1024)),
+        ("cylindrical", (2048, 652)),
+        ("fisheye", (1024, 1024)),
+        ("rig --set camera.rig=walls", (2048, 512)),
+        ("equirect --size 30x10", (30, 10)),
+    ],
+)
+def test_a_projection_brings_its_own_size(line, size):
+    write_scene("s.json")
+    voxlume("render", "s.json", "--spp", "1", "--denoise", "off", "--projection", *line.split())
+    assert png_size("s.png") == size
+
+
+def test_a_fisheye_sees_180_degrees_unless_told_otherwise():
+    fisheye = ("cornell", "--projection", "fisheye")
+    assert picture(*fisheye) == picture(*fisheye, "--fov", "180")
+    assert picture(*fisheye) != picture("--fov", "30", *fisheye)
+    write_scene("s.json", objects=[{"type": "box"}], camera={"projection": "fisheye"})
+    assert picture("s.json", "--fov", "250") != picture("s.json")
+
+
+def test_a_view_replaces_the_files_camera():
+    write_scene("placed.json", objects=[{"type": "box"}], camera={"eye": [0, 0, 9]})
+    write_scene("plain.json", objects=[{"type": "box"}], camera={"view": "isometric"})
+    assert picture("placed.json", "--view", "isometric") == picture("plain.json")
+
+
+def test_a_time_of_day_may_be_read_off_a_clock():
+    name = write_input("a.vox")
+    assert picture(name, "--time-of-day", "17:30") == picture(name, "--set", "sun.hour=17.5")
+
+
+def test_a_map_replaces_sun_and_sky_until_the_sky_is_asked_for():
+    write_scene("s.json", environment={"radiance": 1}, sun={"irradiance": 5, "diameter": 90})
+    everywhere = ("--projection", "equirect", "--denoise", "off")
+    name = write_map("4k.map.pfm", (0.25, 0.5, 4))
+    assert picture("s.json", *everywhere, "--env", name) == pytest.approx((0.25, 0.5, 4) * 16 * 12, rel=0.01)
+    assert picture("s.json", *everywhere, "--env", name, "--env", "2") == pytest.approx((2,) * 3 * 16 * 12)
+    write_scene("s.json")
+    assert picture("s.json", "--env", name, "--env", "sky") == picture("s.json")
+
+
+def test_a_cube_is_the_whole_tone_map_unless_another_is_set():
+    write_scene("s.json", environment={"radiance": [1, 0, 0]}, sampling={"denoise": "off"})
+    corners = [f"{i >> 2} {i & 1} {i >> 1 & 1}" for i in range(8)]
+    Path("turn.cube").write_text("\n".join(["LUT_3D_SIZE 2", *corners]))
+    render("s.json", "--tonemap", "turn.cube")
+    assert png_pixels("s.png")[0] == (0, 255, 0)
+    render("s.json", "--tonemap", "reinhard", "--tonemap", "turn.cube")
+    assert png_pixels("s.png")[0] == (0, 188, 0)
+
+
+@pytest.mark.parametrize("line", ["--env a.png -o a.png", "--tonemap a.cube --stats a.cube"])
+def test_maps_and_cubes_are_never_replaced(line):
+    write_input("a.png")
+    write_input("a.cube")
+    assert "would replace the input" in render("cornell", *line.split(), status=1).stderr
+    assert files_here() == ["a.cube", "a.png"]
+
+
+def test_a_damaged_map_is_named_once():
+    Path("sky.hdr").write_bytes(Path(write_input("sky.hdr")).read_bytes()[:-1])
+    assert render("cornell", write_input("a.vox"), "--env", "sky.hdr", status=1).stderr.count("sky.hdr") == 1
+    assert files_here() == ["a.vox", "sky.hdr"]
+
+
+def test_a_transparent_png_is_clear_around_the_model():
+    write_scene("s.json", objects=[{"type": "sphere"}])
+    render("s.json", "--transparent", "--ground", "off")
+    pixels = png_pixels("s.png")
+    assert (pixels[0][3], pixels[6 * 16 + 8][3]) == (0, 255)
+
+
+def test_passes_go_to_an_exr():
+    render("cornell", "--passes", "--transparent")
+    data = Path("cornell.exr").read_bytes()
+    for channel in ("A", "R", "Z", "id", "normal.X", "albedo.B"):
+        assert channel.encode() + b"\0\2\0\0\0" in data
+
+
+def test_what_a_scene_asks_and_the_format_cannot_hold_is_a_warning():
+    write_scene("s.json", film={"transparent": True, "passes": True})
+    assert render("s.json", "-o", "a.jpg").stderr.count("warning") == 2
+
+
+def test_an_absent_denoiser_is_an_error_only_when_asked_for(monkeypatch):
+    monkeypatch.setenv("VOXLUME_OIDN", "nowhere")
+    message = render("cornell", "--denoise", "oidn", status=1).stderr
+    assert "nowhere/lib/libOpenImageDenoise" in message
+    assert "conda install" in message
+    assert files_here() == []
+    assert "Open Image Denoise is not available" in voxlume("devices").stdout
+    assert render("cornell", "--frames", "0:1").stderr.count("Open Image Denoise is not available") == 1
+    assert render("cornell", "--denoise", "off", "-q").stderr == ""
+
+
+@NEEDS_OIDN
+@pytest.mark.parametrize(
+    ("line", "runs"),
+    [
+        ("", True),
+        ("--denoise off", False),
+        ("--time-limit 9", False),
+        ("--projection equirect", False),
+        ("--projection equirect --time-limit 9 --denoise oidn", True),
+    ],
+)
+def test_when_the_denoiser_runs(line, runs):
+    render("cornell", *line.split(), "--stats", "stats.json")
+    assert ("oidn" in json.loads(Path("stats.json").read_text())["passes"]) == runs
