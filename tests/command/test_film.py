@@ -1,12 +1,24 @@
 """The options for cameras, environments and film."""
 
 import json
+import math
 import os
 import struct
 from pathlib import Path
 
 import pytest
-from support import files_here, pfm_values, png_pixels, png_size, render, voxlume, write_input, write_scene
+from support import (
+    files_here,
+    gltf,
+    pfm_values,
+    png_pixels,
+    png_size,
+    render,
+    vox,
+    voxlume,
+    write_input,
+    write_scene,
+)
 
 NEEDS_OIDN = pytest.mark.skipif("VOXLUME_OIDN" not in os.environ, reason="VOXLUME_OIDN is not set")
 
@@ -49,6 +61,49 @@ def test_a_view_replaces_the_files_camera():
     write_scene("placed.json", objects=[{"type": "box"}], camera={"eye": [0, 0, 9]})
     write_scene("plain.json", objects=[{"type": "box"}], camera={"view": "isometric"})
     assert picture("placed.json", "--view", "isometric") == picture("plain.json")
+
+
+def write_gltf_with_cameras():
+    document = json.loads(gltf())
+    document["cameras"] = [
+        {"name": name, "type": "perspective", "perspective": {"yfov": math.pi / 2}} for name in "ab"
+    ]
+    document["nodes"] += [{"camera": i, "translation": [0.5, 0.5, 1 + i]} for i in range(2)]
+    document["scenes"][0]["nodes"] += [1, 2]
+    Path("a.gltf").write_text(json.dumps(document))
+    return "a.gltf", ["a", "b"], ("--eye", "0.5,0.5,2", "--target", "0.5,0.5,0")
+
+
+def write_vox_with_cameras():
+    content = vox()[20:]
+    for slot in range(2):
+        words = ["_focus", "0 0 0", "_radius", str(3 + slot), "_fov", "90"]
+        body = struct.pack("<2I", slot, 3) + b"".join(struct.pack("<I", len(w)) + w.encode() for w in words)
+        content += b"rCAM" + struct.pack("<2I", len(body), 0) + body
+    Path("a.vox").write_bytes(vox()[:16] + struct.pack("<I", len(content)) + content)
+    return "a.vox", ["camera 0", "camera 1"], ("--eye", "0,0,4", "--target", "0,0,0")
+
+
+@pytest.mark.parametrize("write", [write_gltf_with_cameras, write_vox_with_cameras])
+def test_a_models_cameras_are_listed_and_chosen_by_name(write):
+    name, cameras, second_view = write()
+    assert json.loads(voxlume("info", name, "--json").stdout)["cameras"] == cameras
+    assert picture(name) == picture(name, "--camera", cameras[0])
+    assert picture(name, "--camera", cameras[1]) == picture(name, *second_view, "--fov", "90")
+
+
+def test_variants_are_listed_and_chosen_by_name():
+    document = json.loads(gltf())
+    extension = "KHR_materials_variants"
+    document["extensions"] = {extension: {"variants": [{"name": "lit"}]}}
+    document["materials"] = [{"emissiveFactor": [0, 1, 0]}]
+    mappings = [{"material": 0, "variants": [0]}]
+    document["meshes"][0]["primitives"][0]["extensions"] = {extension: {"mappings": mappings}}
+    Path("a.gltf").write_text(json.dumps(document))
+    assert json.loads(voxlume("info", "a.gltf", "--json").stdout)["variants"] == ["lit"]
+    assert max(picture("a.gltf", "--eye", "0,0,3", "--env", "0")) == 0
+    assert max(picture("a.gltf", "--eye", "0,0,3", "--env", "0", "--variant", "lit")) > 0
+    assert '"lit"' in render("a.gltf", "--variant", "lid", status=1).stderr
 
 
 def test_a_time_of_day_may_be_read_off_a_clock():

@@ -1,1 +1,2 @@
-voxlume_tests(io voxlume_io)
+pkg_check_modules(exr REQUIRED IMPORTED_TARGET OpenEXR)
+voxlume_tests(io voxlume_io PkgConfig::exr)

@@ -1,3 +1,6 @@
+#include <ImfFrameBuffer.h>
+#include <ImfHeader.h>
+#include <ImfInputFile.h>
 #include <sys/resource.h>
 #include <sys/stat.h>
 
@@ -6,6 +9,8 @@
 #include <map>
 #include <sstream>
 #include <vector>
+
+#include <voxlume/renderer.hpp>
 
 #include "base/file.hpp"
 #include "io/bytes.hpp"
@@ -128,6 +133,33 @@ TEST(Images, ExrAndPfmAreLossless) {
     EXPECT_EQ(loaded.width, 19);
     EXPECT_TRUE(loaded.pixels == image.pixels) << name;
   }
+}
+
+float last_of_channel(const fs::path& path, const std::string& channel) {
+  Imf::InputFile file(path.c_str());
+  std::array<float, 2> row{};
+  Imf::FrameBuffer buffer;
+  buffer.insert(channel, Imf::Slice::Make(Imf::FLOAT, row.data(), file.header().dataWindow()));
+  file.setFrameBuffer(buffer);
+  file.readPixels(0);
+  return row.back();
+}
+
+TEST(Images, AnExrHoldsAFramesAlphaAndLayers) {
+  Frame frame{
+      .image = {2, 1, {1, 2, 3}},
+      .alpha = {2, 1, 4},
+      .layers = {
+          .depth = {2, 1, 5}, .id = {2, 1, 6}, .normal = {2, 1, {7, 8, 9}}, .albedo = {2, 1, {10, 11, 12}}}};
+  const Scratch scratch;
+  save_image(frame, scratch / "a.exr");
+  float value = 0;
+  for (const char* channel : {"R", "G", "B", "A", "Z", "id", "normal.X", "normal.Y", "normal.Z", "albedo.R",
+                              "albedo.G", "albedo.B"})
+    EXPECT_EQ(last_of_channel(scratch / "a.exr", channel), ++value) << channel;
+  EXPECT_THAT([&] { saved(frame, "a.pfm"); }, fails_with("saved as .exr"));
+  frame.alpha = {1, 1};
+  EXPECT_THAT([&] { saved(frame, "a.exr"); }, fails_with("not of the picture's size"));
 }
 
 TEST(Images, PfmRunsFromTheBottomInEitherByteOrder) {
