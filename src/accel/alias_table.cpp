@@ -6,8 +6,8 @@
 namespace voxlume::accel {
 
 // Vose's method: each slot that is under the mean is topped up from one that is over it.
-Table<layout::LampSlot> build_alias_table(std::span<const double> weights) {
-  Table<layout::LampSlot> slots(weights.size());
+Table<layout::AliasSlot> build_alias_table(std::span<const double> weights) {
+  Table<layout::AliasSlot> slots(weights.size());
   const double mean = std::reduce(weights.begin(), weights.end()) / static_cast<double>(weights.size());
   std::vector<double> left(weights.size());
   std::vector<std::int32_t> under, over;

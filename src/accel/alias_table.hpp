@@ -3,11 +3,11 @@
 #include <span>
 
 #include "base/memory.hpp"
-#include "layout/scene.hpp"
+#include "layout/lights.hpp"
 
 namespace voxlume::accel {
 
 /// Slots that choose each index with a probability in proportion to its weight.
-Table<layout::LampSlot> build_alias_table(std::span<const double> weights);
+Table<layout::AliasSlot> build_alias_table(std::span<const double> weights);
 
 }  // namespace voxlume::accel

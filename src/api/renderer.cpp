@@ -11,10 +11,12 @@
 #include "base/stopwatch.hpp"
 #include "device/targets.hpp"
 #include "render/camera.hpp"
-#include "render/frame_setup.hpp"
+#include "render/camera_media.hpp"
+#include "render/develop.hpp"
 #include "render/framing.hpp"
 #include "render/oidn.hpp"
 #include "render/path_mode.hpp"
+#include "render/shadow_catcher.hpp"
 
 namespace voxlume {
 namespace {
@@ -98,9 +100,9 @@ class Renderer::State {
 
   const render::DeviceScene& build(const Scene& scene, const Settings& settings) {
     validate(settings);
-    if (!built_ || !built_->is_current(scene, scene.up_axis(settings))) {
+    if (!built_ || !built_->is_current(scene, scene.up_axis(settings), settings.compress_textures)) {
       const Stopwatch clock;
-      built_.emplace(scene, scene.up_axis(settings), *device_);
+      built_.emplace(scene, scene.up_axis(settings), *device_, settings.compress_textures);
       unreported_build_ms += clock.milliseconds();
     }
     return *built_;
@@ -161,11 +163,16 @@ Frame Renderer::render(const Scene& scene, const Settings& settings, const Progr
     if (camera.eye && render::is_buried(scene, built, *camera.eye)) {
       frame.warnings.emplace_back("the camera is inside solid voxels, so the picture is dark");
     }
-    const render::FrameSetup setup(built, settings, camera);
+    render::FrameSetup setup(built, settings, camera);
+    render::find_camera_media(scene, built, camera.eye.value_or(Double3{}), setup.frame);
     frame.passes.push_back({"camera", framing.milliseconds()});
 
     const Stopwatch tracing;
-    render::trace_paths(built.device(), setup.scene, setup.frame, settings, progress, frame);
+    if (settings.ground.mode == GroundMode::shadow) {
+      render::trace_with_catcher(built.device(), setup, settings, progress, frame);
+    } else {
+      render::trace_paths(built.device(), setup.scene, setup.frame, settings, progress, frame);
+    }
     frame.passes.push_back({"path", tracing.milliseconds()});
   });
   frame.upload_ms = std::exchange(state_->unreported_build_ms, 0);
@@ -184,14 +191,10 @@ Camera Renderer::camera(const Scene& scene, const Settings& settings) {
 
 Bitmap Renderer::develop(const Image& image, const Film& film) const {
   if (film.cube) validate(*film.cube);
-  Bitmap bitmap(image.width, image.height);
-  if (bitmap.pixels.size() != image.pixels.size()) fail("the image's pixels do not match its size");
-  state_->run([&] {
-    state_->device().develop(
-        {reinterpret_cast<const layout::Triple*>(image.pixels.data()), image.pixels.size()},
-        std::exp2(film.exposure_ev), static_cast<layout::ToneMap>(film.tonemap),
-        reinterpret_cast<std::int32_t*>(bitmap.pixels.data()));
-  });
+  if (image.pixels.size() != static_cast<std::size_t>(image.width) * image.height)
+    fail("the image's pixels do not match its size");
+  Bitmap bitmap;
+  state_->run([&] { bitmap = render::develop(state_->device(), image, film); });
   return bitmap;
 }
 

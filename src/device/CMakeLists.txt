@@ -1,6 +1,15 @@
 add_library(voxlume_device STATIC targets.cpp cpu/cpu_device.cpp gpu/arrays.cpp gpu/gpu_device.cpp gpu/host_machine.cpp)
 target_link_libraries(voxlume_device PUBLIC voxlume_base)
 
+add_executable(voxlume_tabulate albedo/tabulate.cpp)
+voxlume_compile_for(voxlume_tabulate scalar)
+# It is run by every build, so it is always made to be quick.
+target_compile_options(voxlume_tabulate PRIVATE -O2 -fno-sanitize=all)
+set_target_properties(voxlume_tabulate PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
+add_custom_command(OUTPUT albedo_tables.cc COMMAND voxlume_tabulate albedo_tables.cc DEPENDS voxlume_tabulate)
+target_sources(voxlume_device PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/albedo_tables.cc)
+set_source_files_properties(${CMAKE_CURRENT_BINARY_DIR}/albedo_tables.cc PROPERTIES COMPILE_OPTIONS -Wno-missing-braces)
+
 foreach(target ${VOXLUME_TARGETS})
   if(target STREQUAL scalar)
     add_library(voxlume_kernels_scalar OBJECT gpu/target/kernels.cpp)

@@ -47,8 +47,8 @@ class Device {
   virtual double trace(const layout::Scene& scene, const layout::RayColumns& rays,
                        const layout::HitColumns& hits) = 0;
 
-  /// Tone maps `radiance` times `gain` into 8-bit sRGB.
-  virtual void develop(std::span<const layout::Triple> radiance, float gain, layout::ToneMap map,
+  /// The cube of `how` is in the host's memory.
+  virtual void develop(std::span<const layout::Triple> radiance, const layout::Development& how,
                        std::int32_t* pixels) = 0;
 };
 

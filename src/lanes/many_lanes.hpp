@@ -232,10 +232,10 @@ VOXLUME_KERNEL void gather_rows(const float* p, Int row, Float* columns) {
   columns[3] = hn::BitCast(tag, hn::InterleaveUpper(pairs, ab_high, cd_high));
 }
 
-VOXLUME_KERNEL void add_to_rows(float* p, Int row, Float x, Float y, Float z) {
+VOXLUME_KERNEL void add_to_rows(float* p, Int row, Float x, Float y, Float z, Float w) {
   const SpilledIndices rows(row);
   alignas(Float) float values[4 * lane_count];
-  hn::StoreInterleaved4(x.v, y.v, z.v, hn::Zero(FloatTag()), FloatTag(), values);
+  hn::StoreInterleaved4(x.v, y.v, z.v, w.v, FloatTag(), values);
   const hn::FixedTag<float, 4> four;
   VOXLUME_UNROLL
   for (std::size_t lane = 0; lane < lane_count; ++lane) {

@@ -83,6 +83,9 @@ VOXLUME_KERNEL Float exp2(Float x) {
   return rest * float_from_bits((floor_to_int(whole) + 127) << 23);
 }
 
+VOXLUME_KERNEL Float exp(Float x) { return exp2(x * 1.44269504f); }
+VOXLUME_KERNEL Float log(Float x) { return log2(x) * 0.69314718f; }
+
 /// For `x` from 0 up and positive `y`.
 VOXLUME_KERNEL Float pow(Float x, Float y) { return exp2(log2(max(x, 1e-37f)) * y); }
 

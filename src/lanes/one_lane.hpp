@@ -152,12 +152,13 @@ VOXLUME_KERNEL void gather_rows(const float* p, Int row, Float* columns) {
 #endif
 }
 
-/// Each lane in turn adds to the first three columns of a row, so lanes may name the same one.
-VOXLUME_KERNEL void add_to_rows(float* p, Int row, Float x, Float y, Float z) {
+/// Each lane in turn adds to a row of four columns, so lanes may name the same one.
+VOXLUME_KERNEL void add_to_rows(float* p, Int row, Float x, Float y, Float z, Float w) {
   float* sum = p + std::size_t{as_unsigned(row)} * 4;
   sum[0] += x.v;
   sum[1] += y.v;
   sum[2] += z.v;
+  sum[3] += w.v;
 }
 
 }  // namespace voxlume::VOXLUME_TARGET

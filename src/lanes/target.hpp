@@ -18,6 +18,13 @@
 #define VOXLUME_UNROLL _Pragma("GCC unroll 32")
 #endif
 
+// For long work that many scenes never need: out of line on a CPU, where the call costs nothing beside it.
+#if defined(__CUDACC__)
+#define VOXLUME_RARE VOXLUME_KERNEL
+#else
+#define VOXLUME_RARE [[gnu::noinline]] inline
+#endif
+
 namespace voxlume {
 
 template <class T>

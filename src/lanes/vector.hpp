@@ -34,6 +34,12 @@ VOXLUME_KERNEL Vec3 times_sign(Vec3 a, Vec3 sign) {
 VOXLUME_KERNEL Vec3 select(Mask m, Vec3 a, Vec3 b) {
   return {select(m, a.x, b.x), select(m, a.y, b.y), select(m, a.z, b.z)};
 }
+template <class Function>
+VOXLUME_KERNEL Vec3 each_channel(Vec3 c, Function f) {
+  return {f(c.x), f(c.y), f(c.z)};
+}
+VOXLUME_KERNEL Vec3 exp(Vec3 a) { return {exp(a.x), exp(a.y), exp(a.z)}; }
+VOXLUME_KERNEL Float mean(Vec3 a) { return (a.x + a.y + a.z) * (1.0f / 3); }
 VOXLUME_KERNEL Float min_component(Vec3 a) { return min(min(a.x, a.y), a.z); }
 VOXLUME_KERNEL Float max_component(Vec3 a) { return max(max(a.x, a.y), a.z); }
 VOXLUME_KERNEL Float dot(Vec3 a, Vec3 b) { return a.x * b.x + a.y * b.y + a.z * b.z; }
@@ -75,6 +81,8 @@ VOXLUME_KERNEL Cell floor_to_int(Vec3 a) { return {floor_to_int(a.x), floor_to_i
 struct Basis {
   Vec3 x, y, z;
 
+  Basis() = default;
+  VOXLUME_KERNEL Basis(Vec3 n, Vec3 tangent) : x(tangent), y(cross(n, tangent)), z(n) {}
   VOXLUME_KERNEL explicit Basis(Vec3 n) : z(n) {
     const Float sign = times_sign(1.0f, n.z), a = -1.0f / (sign + n.z), b = n.x * n.y * a;
     x = {1.0f + sign * n.x * n.x * a, sign * b, -sign * n.x};

@@ -2,15 +2,26 @@
 #pragma once
 
 #include "layout/camera.hpp"
+#include "layout/lights.hpp"
 
 namespace voxlume::layout {
 
-struct Sky {
-  Triple zenith, horizon, nadir, glow;
-  bool has_sun;
-  Triple sun_direction, sun_radiance;
-  float sun_versine;  ///< 1 - cos of its angular radius.
+struct Fog {
+  float density, bottom, top, anisotropy;
+  Triple albedo;
 };
+
+/// What a sample adds to the four columns of its pixel.
+enum class Pass : std::int32_t {
+  light,         ///< Radiance, and the share that is left clear.
+  under_ground,  ///< The same, where the camera sees through the ground.
+  ground_only,   ///< The same, where all that the camera sees but the ground is left clear.
+  albedo,
+  normal,
+  center,  ///< At the pixel's centre: depth, the hit's source, and its primitive's high and low 16 bits.
+};
+
+inline constexpr int media_depth = 4;
 
 enum class Filter : std::int32_t { box, tent, gaussian };
 
@@ -22,9 +33,16 @@ struct Frame {
   std::uint32_t seed;
   float indirect_limit;  ///< The most that one indirect sample may add.
   float caustic_alpha;   ///< The least GGX alpha after a diffuse bounce.
-  /// How many faces of glass a shadow ray may pass, in a straight line. With none, light gets through glass
-  /// only as caustics: unbiased, but far noisier.
+  /// How many surfaces a shadow ray may pass. It is exact for those that are absent or have no face.
   std::int32_t shadow_crossings;
+  /// They also pass glass, in a straight line. Otherwise light gets through it only as caustics: unbiased,
+  /// but far noisier.
+  bool shadows_cross_glass;
+  Pass pass;
+  bool transparent, mipmaps;
+  bool has_media;  ///< Fog, or a solid that absorbs or scatters.
+  Fog fog;
+  std::int32_t camera_media[media_depth];
 };
 
 inline constexpr int tile_side = 16;
@@ -36,11 +54,20 @@ struct Tile {
   std::int32_t first_sample, sample_count;
 };
 
-/// Red, green, blue and a spare for each pixel, row by row, and one more row that idle lanes add to.
+/// The four columns of a `Pass` for each pixel, row by row, and one more row that idle lanes add to.
 struct alignas(64) TileSums {
   float rows[tile_pixels + 1][4];
 };
 
 enum class ToneMap : std::int32_t { natural, neutral, agx, aces, reinhard, none };
+
+/// How radiance becomes 8-bit sRGB.
+struct Development {
+  float gain;
+  ToneMap tone_map;
+  const MapTexel* cube;    ///< Red changes fastest, then green.
+  std::int32_t cube_side;  ///< 0 for none.
+  Triple cube_lowest, cube_highest;
+};
 
 }  // namespace voxlume::layout

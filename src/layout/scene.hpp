@@ -3,7 +3,8 @@
 
 #include <cstddef>
 
-#include "layout/basic.hpp"
+#include "layout/lights.hpp"
+#include "layout/material.hpp"
 #include "layout/voxels.hpp"
 
 namespace voxlume::layout {
@@ -16,13 +17,24 @@ inline constexpr std::int32_t no_normal = INT32_MIN;
 
 struct alignas(16) VertexPaint {
   float u, v;
-  std::int32_t red_green, blue;  ///< Linear, 16 bits each.
+  std::int32_t red_green, blue_alpha;  ///< Linear, 16 bits each.
+};
+
+struct alignas(16) VertexDetail {
+  float second_u, second_v;
+  std::int32_t tangent;  ///< As a normal.
+  float handedness;
 };
 
 enum TriangleBits : std::int32_t {
-  triangle_material = (1 << 28) - 1,
-  triangle_painted = 1 << 28,  ///< Its `VertexPaint` matters.
-  triangle_cutout = 1 << 29,
+  triangle_material = (1 << 24) - 1,
+  triangle_painted = 1 << 24,  ///< Its `VertexPaint` matters.
+  triangle_cutout = 1 << 25,
+  triangle_oriented = 1 << 26,  ///< It needs a tangent.
+  triangle_tangents = 1 << 27,  ///< Its `VertexDetail` has them.
+  triangle_second_uvs = 1 << 28,
+  triangle_fades = 1 << 29,  ///< Its vertices have alphas.
+  triangle_detailed = triangle_tangents | triangle_second_uvs,
 };
 
 struct alignas(16) Triangle {
@@ -43,68 +55,6 @@ struct alignas(16) Instance {
   std::int32_t material;
 };
 
-enum TextureBits : std::int32_t {
-  texture_clamp_u = 1,
-  texture_mirror_u = 2,
-  texture_clamp_v = 4,
-  texture_mirror_v = 8,
-  texture_nearest = 16,
-};
-
-struct alignas(16) Texture {
-  std::int32_t first_texel, width, height, bits;
-  float u_from_u, u_from_v, u_offset, v_from_u, v_from_v, v_offset;
-};
-
-enum MaterialBits : std::int32_t {
-  material_glossy = 1,  ///< Not Lambertian.
-  material_thin = 2,
-  material_emits = 4,
-  material_emits_behind = 8,
-  material_color_texture = 16,
-  material_emission_texture = 32,
-  material_lobe_texture = 64,
-  material_texture_alpha = 128,
-  material_cutout = 256,
-};
-
-/// In parts, of which a lane reads only those that `bits` call for.
-struct Material {
-  struct alignas(16) Base {
-    Triple color;
-    std::int32_t bits;
-  } base;
-  struct alignas(16) Emission {
-    Triple radiance;
-    float density;  ///< Per unit area, with which lamps of this material are sampled.
-  } emission;
-  struct alignas(16) Lobes {
-    float roughness, metallic, specular, transmission;
-  } lobes;
-  struct alignas(16) Extras {
-    float ior, opacity, alpha_cutoff;
-    std::int32_t textures;  ///< Of colour; those of emission and lobes follow it.
-  } extras;
-};
-
-enum LampKind : std::int32_t { lamp_triangle, lamp_face, lamp_sphere, lamp_point };
-
-/// Something that emits, other than the sun and sky.
-struct alignas(16) Lamp {
-  Triple corner;  ///< Or centre.
-  std::int32_t kind;
-  Triple edge_a;          ///< A sphere's radius is its x; a point's intensity.
-  std::int32_t material;  ///< Unused by a point.
-  Triple edge_b;          ///< A point's probability is its x.
-  std::int32_t triangle;
-};
-
-/// Walker's alias method: a slot keeps its own lamp with this probability.
-struct alignas(16) LampSlot {
-  float keep;
-  std::int32_t alias;
-};
-
 /// Every table has at least one entry, which lanes with nothing to look up read.
 struct Scene {
   const std::byte* bvh;
@@ -113,16 +63,17 @@ struct Scene {
   const Instance* instances;
   const Vertex* vertices;
   const VertexPaint* paint;
+  const VertexDetail* details;
   const Triangle* triangles;
   const Sphere* spheres;
   Voxels voxels;
   const Material* materials;
   const Texture* textures;
+  const TextureLevel* texture_levels;
   const std::int32_t* texels;
-  const Lamp* lamps;
-  const LampSlot* lamp_slots;
-  std::int32_t lamp_count;
-  std::int32_t lamp_candidate_bits;  ///< A lamp is resampled from 2^bits candidates.
+  const AlbedoTables* albedo;
+  Lamps lamps;
+  bool has_solids;  ///< Some material in use is glass with an inside.
   bool has_ground;
   float ground_height;
   Triple ground_color;

@@ -21,6 +21,8 @@ inline Transform from_layout(const layout::Affine& a) {
   return {from_layout(a.x), from_layout(a.y), from_layout(a.z), from_layout(a.origin)};
 }
 
+inline std::int32_t flag(bool set, std::int32_t bit) { return set ? bit : 0; }
+
 /// Whether rays can be taken back through the transform.
 inline bool is_invertible(const Transform& t) {
   return std::abs(t.determinant()) > 1e-9 * length(t.x) * length(t.y) * length(t.z);

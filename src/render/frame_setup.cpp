@@ -4,7 +4,7 @@
 
 #include "render/camera.hpp"
 #include "render/convert.hpp"
-#include "render/sky.hpp"
+
 #include "render/thumbnail.hpp"
 
 namespace voxlume::render {
@@ -13,7 +13,10 @@ namespace {
 /// Unless denoising is off: the brightest indirect sample, in multiples of white, and the GGX
 /// alpha that blurs caustics enough for light sampling to find them.
 constexpr float indirect_limit = 6, caustic_alpha = 0.3f;
-constexpr int shadow_crossings = 8;
+/// A ragged cloud has many more faces than a window.
+constexpr int glass_crossings = 8, cloud_crossings = 512;
+/// With more lamps than this, the tree pays for itself.
+constexpr int many_lamps = 16;
 
 /// The screen's white, or more in a scene that is mostly brighter than that.
 float white_level(const DeviceScene& built, const Settings& settings, const Camera& camera) {
@@ -30,22 +33,31 @@ double ground_height(const Bounds& bounds, const Camera& camera) {
   return bounds.lower.y - 4e-6 * (std::abs(bounds.lower.y) + std::min(sight, 4 * length(bounds.size())));
 }
 
+layout::Fog fog_layer(const Fog& fog, double bottom, const Bounds& bounds) {
+  const double height = fog.height ? *fog.height : bounds.empty() ? 0 : bounds.upper.y - bottom;
+  return {fog.density, static_cast<float>(bottom), static_cast<float>(bottom + height), fog.anisotropy,
+          to_layout(fog.color)};
+}
+
 }  // namespace
 
 FrameSetup::FrameSetup(const DeviceScene& built, const Settings& settings, const Camera& camera)
     : scene(built.view()) {
   const double height = ground_height(built.bounds(), camera);
-  const bool suits =
-      !settings.environment.radiance && !built.bounds().empty() && camera.eye.value_or(Double3{}).y > height;
+  const bool suits = !settings.environment.radiance && !settings.environment.map && !built.bounds().empty() &&
+                     camera.eye.value_or(Double3{}).y > height;
   scene.has_ground =
-      settings.ground.mode == GroundMode::on || (settings.ground.mode == GroundMode::automatic && suits);
+      settings.ground.mode == GroundMode::automatic ? suits : settings.ground.mode != GroundMode::off;
   scene.ground_height = static_cast<float>(height);
   scene.ground_color = to_layout(settings.ground.color);
 
   const Sampling& sampling = settings.sampling;
-  const bool unbiased = sampling.denoise == Denoise::off;
+  const bool unbiased = sampling.denoise == Denoise::off, crosses_glass = !unbiased && built.glass().any;
+  scene.lamps.by_tree = sampling.lamps == LampSampler::automatic ? scene.lamps.count > many_lamps
+                                                                 : sampling.lamps == LampSampler::tree;
+  if (scene.lamps.by_tree) scene.lamps.candidate_bits = 0;
   frame = {.camera = to_layout(camera, settings.film, built.bounds()),
-           .sky = make_sky(settings.environment, settings.sun, camera),
+           .sky = built.sky().under(settings.environment, settings.sun, camera),
            .filter = static_cast<layout::Filter>(settings.film.filter),
            .bounces = sampling.bounces,
            .seed = static_cast<std::uint32_t>(sampling.seed) * 0x9e3779b9u +
@@ -53,7 +65,14 @@ FrameSetup::FrameSetup(const DeviceScene& built, const Settings& settings, const
            .indirect_limit = unbiased ? std::numeric_limits<float>::infinity()
                                       : indirect_limit * white_level(built, settings, camera),
            .caustic_alpha = unbiased ? 0 : caustic_alpha,
-           .shadow_crossings = unbiased || !built.has_glass() ? 0 : shadow_crossings};
+           .shadow_crossings = built.glass().faceless ? cloud_crossings
+                               : crosses_glass        ? glass_crossings
+                                                      : 0,
+           .shadows_cross_glass = crosses_glass,
+           .transparent = settings.film.transparent,
+           .mipmaps = sampling.mipmaps == Mipmaps::automatic ? !unbiased : sampling.mipmaps == Mipmaps::on,
+           .has_media = built.glass().murky || settings.fog.density > 0,
+           .fog = fog_layer(settings.fog, height, built.bounds())};
 }
 
 }  // namespace voxlume::render

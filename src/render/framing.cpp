@@ -266,13 +266,8 @@ Camera focused(Camera camera, const Settings& settings, const DeviceScene& built
 bool is_buried(const Scene& scene, const DeviceScene& built, Double3 point) {
   const VoxelTables& voxels = built.voxels();
   for (std::size_t i = 0; i < voxels.instances.size(); ++i) {
-    const layout::GridInstance& instance = voxels.instances[i];
-    const Double3 p = from_layout(instance.to_local).point(point);
-    if (max_component(from_layout(instance.lower) - p) >= 0 ||
-        max_component(p - from_layout(instance.upper)) >= 0)
-      continue;
-    const Voxel voxel = scene.get(voxels.sources[i].grid).get(Int3(p) + voxels.sources[i].first_cell);
-    if (voxel && built.materials().is_opaque(material_of(instance, voxel))) return true;
+    const Voxel voxel = voxels.voxel_at(scene, i, point);
+    if (voxel && built.materials().is_opaque(material_of(voxels.instances[i], voxel))) return true;
   }
   return false;
 }

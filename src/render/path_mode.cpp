@@ -34,14 +34,11 @@ class PathMode {
       : sampling_(settings.sampling),
         gain_(std::exp2(settings.film.exposure_ev)),
         progress_(progress),
-        image_(frame.image) {
+        image_(frame.image),
+        alpha_(frame.alpha) {
     image_ = Image(settings.film.width, settings.film.height);
-    for (int y = 0; y < image_.height; y += layout::tile_side) {
-      for (int x = 0; x < image_.width; x += layout::tile_side) {
-        tiles_.push_back({{x, y, std::min(layout::tile_side, image_.width - x),
-                           std::min(layout::tile_side, image_.height - y), 0, 0}});
-      }
-    }
+    if (view.transparent) alpha_ = Raster<float>(image_.width, image_.height);
+    for (const layout::Tile& tile : tiles_of(settings.film, 0)) tiles_.push_back({tile});
     for (std::vector<TileState*> pass = plan(); !pass.empty() && !stopped_; pass = plan()) {
       std::vector<layout::Tile> tiles(pass.size());
       std::ranges::transform(pass, tiles.begin(), &TileState::tile);
@@ -126,6 +123,12 @@ class PathMode {
         // A screen shows about the square root of radiance, and little change beyond white.
         const float level = std::min(luminance(mean) * gain_, 1e6f),
                     step = std::min(std::abs(luminance(change)) * gain_, 1e6f);
+        if (!alpha_.pixels.empty()) {
+          float& alpha = alpha_.at(tile.x + x, tile.y + y);
+          const float alpha_step = 1 - sum[3] / added - alpha;
+          alpha += alpha_step * share;
+          squares += alpha_step * alpha_step;
+        }
         squares += step * step / (4 * (level + 0.01f) * (1 + level * level));
       }
     }
@@ -156,6 +159,7 @@ class PathMode {
   float gain_;
   const ProgressCallback& progress_;
   Image& image_;
+  Raster<float>& alpha_;
   Stopwatch clock_;
   std::vector<TileState> tiles_;
   std::atomic<std::uint64_t> rays_ = 0, samples_ = 0;
@@ -166,6 +170,16 @@ class PathMode {
 };
 
 }  // namespace
+
+std::vector<layout::Tile> tiles_of(const Film& film, int samples) {
+  std::vector<layout::Tile> tiles;
+  for (int y = 0; y < film.height; y += layout::tile_side) {
+    for (int x = 0; x < film.width; x += layout::tile_side)
+      tiles.push_back({x, y, std::min(layout::tile_side, film.width - x),
+                       std::min(layout::tile_side, film.height - y), 0, samples});
+  }
+  return tiles;
+}
 
 void trace_paths(device::Device& device, const layout::Scene& scene, const layout::Frame& view,
                  const Settings& settings, const ProgressCallback& progress, Frame& frame) {

@@ -7,8 +7,11 @@
 
 namespace voxlume::render {
 
-/// Fills in the frame's image, rays and samples. Unless it is stopped or has a time limit, the bytes of the
-/// image do not depend on the threads.
+/// The tiles that cover a picture, each with its first samples.
+std::vector<layout::Tile> tiles_of(const Film& film, int samples);
+
+/// Fills in the frame's image, alpha, rays and samples. Unless it is stopped or has a time limit, the bytes
+/// of the image do not depend on the threads.
 void trace_paths(device::Device& device, const layout::Scene& scene, const layout::Frame& view,
                  const Settings& settings, const ProgressCallback& progress, Frame& frame);
 

@@ -12,7 +12,10 @@ Image thumbnail(const DeviceScene& built, Settings settings, const Camera& camer
   const auto scaled = [&](int length) { return std::clamp(static_cast<int>(length * scale), 2, 4 * side); };
   settings.film = {
       .width = scaled(settings.film.width), .height = scaled(settings.film.height), .filter = Filter::box};
-  settings.sampling = {.spp = 4, .bounces = settings.sampling.bounces, .denoise = Denoise::off};
+  settings.sampling = {.spp = 4,
+                       .bounces = settings.sampling.bounces,
+                       .denoise = Denoise::off,
+                       .lamps = settings.sampling.lamps};
   const FrameSetup setup(built, settings, camera);
   Frame frame;
   trace_paths(built.device(), setup.scene, setup.frame, settings, {}, frame);

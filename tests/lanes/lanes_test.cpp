@@ -315,9 +315,9 @@ TEST_P(Lanes, MayAddToTheSameRow) {
     const auto before = std::bit_cast<Columns>(table);
     for (int i = 0; i < lanes; ++i) {
       in.at[3][i] = static_cast<std::int32_t>(random() % rows);
-      for (int c = 0; c < 3; ++c) {
+      for (int c = 0; c < 4; ++c) {
         const Word value = between(-9, 9);
-        in.at[c][i] = value.i;
+        in.at[c == 3 ? 4 : c][i] = value.i;
         table[4 * in.at[3][i] + c] += value.f();
       }
     }

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <numeric>
 #include <utility>
 
 #include "base/parallel.hpp"
@@ -25,6 +26,8 @@ struct Workspace {
   Scratch<layout::TileSums> sums;
   Scratch<std::int32_t> sizes, pixels;
   Scratch<layout::Triple> radiance;
+  Scratch<layout::MapTexel> cube;
+  Scratch<float> ray_counts;
 };
 
 class GpuDevice final : public device::Device {
@@ -64,16 +67,18 @@ class GpuDevice final : public device::Device {
     return seconds;
   }
 
-  void develop(std::span<const layout::Triple> radiance, float gain, layout::ToneMap map,
+  void develop(std::span<const layout::Triple> radiance, const layout::Development& how,
                std::int32_t* pixels) override {
     for (std::size_t next = 0; next < radiance.size();) {
       const Launch launch = shrinking([&] {
         const auto part = radiance.subspan(next, std::min(radiance.size() - next, largest_wave_));
+        layout::Development there = how;
+        const std::size_t side = how.cube_side;
+        if (side > 0) there.cube = work_.cube.upload(*machine_, {how.cube, side * side * side});
         return Launch{.count = static_cast<std::int32_t>(part.size()),
                       .radiance = work_.radiance.upload(*machine_, part),
                       .pixels = work_.pixels.reserve(*machine_, part.size()),
-                      .gain = gain,
-                      .tone_map = map};
+                      .development = there};
       });
       machine_->launch(Kernel::develop_pixels, launch);
       machine_->download(pixels + next, launch.pixels, launch.count * sizeof(std::int32_t));
@@ -82,7 +87,7 @@ class GpuDevice final : public device::Device {
   }
 
  private:
-  /// Of the next paths, and of the shadow rays to the sun and to lamps.
+  /// Of the next paths, and of the shadow rays to the sky and to lamps.
   using Sizes = std::array<std::int32_t, 3>;
 
   /// While `step` finds no room, frees the workspace and tries it again with a smaller wave.
@@ -137,7 +142,7 @@ class GpuDevice final : public device::Device {
   /// Runs a kernel that appends to the queues, which start empty, and returns their sizes.
   Sizes fill(Kernel kernel, Launch& launch) {
     launch.next.size = work_.sizes.upload(*machine_, Sizes{});
-    launch.sun.size = launch.next.size + 1;
+    launch.sky.size = launch.next.size + 1;
     launch.lamps.size = launch.next.size + 2;
     machine_->launch(kernel, launch);
     Sizes sizes;
@@ -159,28 +164,34 @@ class GpuDevice final : public device::Device {
     machine_->launch(Kernel::settle_shadows, launch);
   }
 
-  std::vector<layout::TileSums> run_wave(Launch launch, std::span<const layout::Tile> tiles) {
+  struct Wave {
+    std::vector<layout::TileSums> sums;
+    std::vector<float> rays;  ///< Of each pixel.
+  };
+
+  Wave run_wave(Launch launch, std::span<const layout::Tile> tiles) {
     const std::size_t pixels = tiles.size() * layout::tile_pixels, paths = pixels * launch.samples;
-    const std::array queues{&launch.in, &launch.next, &launch.sun, &launch.lamps};
+    const std::array queues{&launch.in, &launch.next, &launch.sky, &launch.lamps};
     for (std::size_t i = 0; i < queues.size(); ++i)
       *queues[i] = {work_.rays[i].reserve(*machine_, paths), work_.items[i].reserve(*machine_, paths)};
     launch.hits = work_.hits.reserve(*machine_, paths);
     launch.tallies = work_.tallies.reserve(*machine_, paths);
     launch.tiles = work_.tiles.upload(*machine_, tiles);
     launch.sums = work_.sums.reserve(*machine_, tiles.size());
+    launch.ray_counts = work_.ray_counts.reserve(*machine_, pixels);
 
     launch.count = static_cast<std::int32_t>(paths);
-    for (Sizes sizes = fill(Kernel::start_paths, launch); sizes[0] > 0; ++launch.bounces) {
+    for (Sizes sizes = fill(Kernel::start_paths, launch); sizes[0] > 0; ++launch.depth) {
       std::swap(launch.in, launch.next);
       launch.count = sizes[0];
       trace(launch, layout::Query::closest);
       sizes = fill(Kernel::shade_paths, launch);
-      settle(launch, launch.sun, sizes[1]);
+      settle(launch, launch.sky, sizes[1]);
       settle(launch, launch.lamps, sizes[2]);
     }
     launch.count = static_cast<std::int32_t>(pixels);
     machine_->launch(Kernel::sum_tiles, launch);
-    return download(launch.sums, tiles.size());
+    return {download(launch.sums, tiles.size()), download(launch.ray_counts, pixels)};
   }
 
   /// Takes tiles from `next` on, and returns the first that it left.
@@ -197,13 +208,12 @@ class GpuDevice final : public device::Device {
       tiles.push_back(jobs.tiles[next]);
     }
     if (tiles.empty()) return next;
-    std::vector<layout::TileSums> sums;
-    pace(paths(), machine_->time([&] { sums = run_wave(launch, tiles); }));
+    Wave wave;
+    pace(paths(), machine_->time([&] { wave = run_wave(launch, tiles); }));
     parallel_for(tiles.size(), 16, [&](std::size_t i) {
-      std::uint64_t rays = 0;
-      for (int pixel = 0; pixel < layout::tile_pixels; ++pixel)
-        rays += static_cast<std::uint64_t>(sums[i].rows[pixel][3]);
-      jobs.done(indices[i], sums[i], rays);
+      const auto rays = std::span(wave.rays).subspan(i * layout::tile_pixels, layout::tile_pixels);
+      jobs.done(indices[i], wave.sums[i],
+                static_cast<std::uint64_t>(std::reduce(rays.begin(), rays.end(), 0.0)));
     });
     return next;
   }

@@ -41,7 +41,7 @@ struct Hit {
 
 /// Room for the one-lane `Path` or `Shadow`.
 struct alignas(16) Item {
-  std::int32_t words[12];
+  std::int32_t words[16];
 };
 
 /// Rays, each with an item, in no particular order.
@@ -52,8 +52,8 @@ struct Queue {
 };
 
 /// What one path has gathered. Only that path adds to it, so a picture does not depend on the queues' order.
-struct alignas(16) Tally {
-  float red, green, blue, rays;
+struct Tally {
+  float columns[4], rays;
 };
 
 struct Launch {
@@ -63,19 +63,19 @@ struct Launch {
 
   Queue in;  ///< The rays to trace, shade or settle.
   Hit* hits;
-  Queue next, sun, lamps;  ///< What kernels append to.
-  std::int32_t bounces;
+  Queue next, sky, lamps;  ///< What kernels append to.
+  std::int32_t depth;      ///< The rays that each path has had.
 
   /// Path `(tile * tile_pixels + pixel) * samples + sample` of a wave.
   const layout::Tile* tiles;
   std::int32_t samples;
   Tally* tallies;
-  layout::TileSums* sums;  ///< Whose spare column counts rays.
+  layout::TileSums* sums;
+  float* ray_counts;  ///< Of each pixel.
 
   const layout::Triple* radiance;
   std::int32_t* pixels;
-  float gain;
-  layout::ToneMap tone_map;
+  layout::Development development;
 };
 
 }  // namespace voxlume::gpu

@@ -1,116 +1,142 @@
-/// The one BSDF: a diffuse base under microfacets that reflect as metal or dielectric and may transmit.
-/// Directions are about the shading normal +Z and point away from the surface; `wo` is above it.
+/// The one BSDF: a coat, over a sheen, over facets, over a diffuse base. Each layer gets the light that those
+/// above leave of `wo`, so a white surface returns all of it. Directions are about the shading normal +Z and
+/// point away from the surface; `wo` is above it.
 #pragma once
 
-#include "kernel/bsdf/fresnel.hpp"
-#include "kernel/bsdf/ggx.hpp"
-#include "kernel/bsdf/surface.hpp"
-#include "kernel/color.hpp"
+#include "kernel/bsdf/coat.hpp"
+#include "kernel/bsdf/facets.hpp"
 
 namespace voxlume::VOXLUME_TARGET {
 
-struct BsdfValue {
-  Vec3 value;  ///< Times the cosine of `wi`.
-  Float pdf;   ///< Per unit solid angle.
+/// How a path meets a surface.
+struct Incidence {
+  Vec3 wo, coat_normal;
+  Float eta;          ///< The index behind the surface over the index in front.
+  Float least_alpha;  ///< Of opaque mirrors.
 };
 
-struct BsdfSample {
-  Vec3 wi;
-  Vec3 weight;  ///< Value over pdf; zero for a sample that failed.
-  Float pdf;
-  Mask diffuse;  ///< From the diffuse lobe.
-};
-
-/// Refraction leaves radiance unscaled, so that uniform light is as bright in glass as around it.
 class Bsdf {
  public:
-  /// A mirror is a very narrow lobe rather than a case of its own.
-  static constexpr float mirror_alpha = 1e-4f;
+  /// Lambertian until `layer` is called. The surface must outlive it.
+  VOXLUME_KERNEL explicit Bsdf(const Surface& surface) : surface_(surface) {}
 
-  VOXLUME_KERNEL Bsdf(const Surface& surface, Vec3 wo, Float least_alpha = mirror_alpha)
-      : surface_(surface),
-        wo_(wo),
-        glossy_(any(surface.metallic + surface.specular + surface.transmission > 0.0f)) {
-    if (!glossy_) return;
-    alpha_ = max(square(surface.roughness), least_alpha);
-    // Matched indices would refract into a single direction, which has no density.
-    surface_.eta = select(abs(surface.eta - 1.0f) < 2e-3f, 1.002f, surface.eta);
-    const Float opaque = (1.0f - surface.metallic) * (1.0f - surface.transmission);
-    glass_ = (1.0f - surface.metallic) * surface.transmission;
-    coat_ = glass_ + opaque * surface.specular;
-    // What the coat does not reflect reaches the base; normalised so that a white base returns all of it.
-    const Float fresnel = fresnel_dielectric(wo.z, surface_.eta),
-                through = opaque * (1.0f - surface.specular * fresnel);
-    diffuse_ = through / (1.0f - surface.specular * mean_fresnel_dielectric(max(surface_.eta, 1.0f)));
-    const Float diffuse = through * max_component(surface.color);
-    diffuse_chance_ = diffuse / max(diffuse + surface.metallic + glass_ + (coat_ - glass_) * fresnel, 1e-20f);
+  /// Skips each lobe that no lane has.
+  VOXLUME_RARE void layer(const layout::AlbedoTables& tables, const Incidence& in) {
+    const auto& lobes = surface_.lobes;
+    layered_ = true;
+    wo_ = in.wo;
+    has_coat_ = any(lobes.coat > 0.0f);
+    has_sheen_ = any(lobes.sheen > 0.0f);
+    has_facets_ = any(lobes.metallic + lobes.specular + lobes.transmission > 0.0f);
+    has_rough_diffuse_ = any(lobes.diffuse_roughness > 0.0f);
+
+    Float light = 1.0f, coat = 0.0f, sheen = 0.0f, facets = 0.0f, widest = 0.0f;
+    if (has_coat_) {
+      coat_ = Coat(tables, surface_, wo_, in.coat_normal, in.least_alpha);
+      coat = coat_.albedo();
+      light = light - coat;
+      widest = select(coat > 0.0f, coat_.alpha(), widest);
+    }
+    if (has_sheen_) {
+      sheen_roughness_ = clamp(lobes.sheen_roughness, smoothest_sheen, 1.0f);
+      const Float albedo = sheen_albedo(tables, wo_.z, sheen_roughness_);
+      sheen_ = min(lobes.sheen_color * lobes.sheen, splat(1.0f)) * (light / max(albedo, 1.0f));
+      sheen = max_component(sheen_) * albedo;
+      light = max(light - sheen, 0.0f);
+    }
+    Vec3 base = surface_.color * light;
+    glass_ = no_lanes();
+    if (has_facets_) {
+      facets_ = Facets(tables, surface_, wo_, in.eta, in.least_alpha, light);
+      base = surface_.color * facets_.base();
+      facets = facets_.share();
+      glass_ = facets_.transmit();
+      widest = select(facets > 0.0f, max(widest, facets_.alpha()), widest);
+    }
+    under_ = base * saturate(lobes.subsurface);
+    diffuse_ = base - under_;
+
+    const Float matte = max_component(diffuse_) + sheen, under = max_component(under_);
+    const Float scale = 1.0f / max(matte + under + coat + facets, 1e-20f);
+    chances_ = {matte * scale, under * scale, coat * scale, facets * scale};
+    sharp_ = (widest < 2e-3f) & (matte + select(surface_.thin, under, 0.0f) == 0.0f);
   }
 
-  [[nodiscard]] VOXLUME_KERNEL bool glossy() const { return glossy_; }
+  [[nodiscard]] VOXLUME_KERNEL Mask is_glass() const { return layered_ ? glass_ : no_lanes(); }
 
-  [[nodiscard]] VOXLUME_KERNEL Mask transmits() const { return glass_ > 0.0f; }
+  /// Whether light from behind counts.
+  [[nodiscard]] VOXLUME_KERNEL Mask transmits() const {
+    return layered_ ? glass_ | (surface_.thin & (chances_.under > 0.0f)) : no_lanes();
+  }
 
   /// So close to a mirror or clear glass that sampling lights is of no use.
-  [[nodiscard]] VOXLUME_KERNEL Mask sharp() const { return (alpha_ < 2e-3f) & (diffuse_chance_ == 0.0f); }
+  [[nodiscard]] VOXLUME_KERNEL Mask sharp() const { return layered_ ? sharp_ : no_lanes(); }
 
   [[nodiscard]] VOXLUME_KERNEL BsdfValue eval(Vec3 wi) const {
-    const Float cosine_pdf = max(wi.z, 0.0f) * inv_pi;
-    if (!glossy_) return {surface_.color * cosine_pdf, cosine_pdf};
-
-    // A thin sheet transmits the mirror image of its reflection.
-    const Mask below = wi.z < 0.0f, bends = below & !surface_.thin;
-    const Vec3 far = select(bends, wi * surface_.eta, {wi.x, wi.y, abs(wi.z)}), sum = wo_ + far;
-    const Float inverse_length = 1.0f / length(sum);
-    const Vec3 h = sum * times_sign(inverse_length, sum.z);
-    const Float cos_o = dot(wo_, h), cos_i = dot(wi, h);
-    const Float jacobian = select(bends, -cos_i * square(surface_.eta * inverse_length), 0.25f / cos_o);
-    const Float density =
-        select((cos_o > 0.0f) & (jacobian > 0.0f),
-               ggx_distribution(h, alpha_) * ggx_visibility(wo_, alpha_) * cos_o * jacobian, 0.0f);
-
-    const Facet facet = facet_at(cos_o);
-    const Vec3 reflected =
-        fresnel_schlick(cos_o, surface_.color) * surface_.metallic + splat(coat_ * facet.fresnel);
-    const Vec3 scattered = select(below, surface_.color * (glass_ * (1.0f - facet.fresnel)), reflected);
-    const Float base =
-        diffuse_ * (1.0f - surface_.specular * fresnel_dielectric(wi.z, surface_.eta)) * cosine_pdf;
-    return {scattered * (density * ggx_visibility(wi, alpha_) * abs(wi.z)) + surface_.color * base,
-            mix(density * select(below, facet.transmit_chance, 1.0f - facet.transmit_chance), cosine_pdf,
-                diffuse_chance_)};
+    if (layered_) return eval_layers(wi);
+    const Float pdf = max(wi.z, 0.0f) * inv_pi;
+    return {surface_.color * pdf, pdf};
   }
 
   /// `u_lobe` chooses the lobe, and `u` the direction within it.
   [[nodiscard]] VOXLUME_KERNEL BsdfSample sample(Vec2 u, Float u_lobe) const {
-    const Vec3 diffuse_wi = sample_cosine_hemisphere(u);
-    if (!glossy_) return {diffuse_wi, surface_.color, max(diffuse_wi.z * inv_pi, 1e-12f), all_lanes()};
-
-    const Vec3 h = sample_ggx_normal(wo_, alpha_, u), mirrored = reflect(wo_, h);
-    const Float cos_o = dot(wo_, h), eta = surface_.eta;
-    const Mask diffuse = u_lobe < diffuse_chance_;
-    const Mask transmits =
-        (!diffuse) & (1.0f - u_lobe <= (1.0f - diffuse_chance_) * facet_at(cos_o).transmit_chance);
-    const Vec3 refracted = h * (cos_o / eta - refracted_cosine(cos_o, eta)) - wo_ / eta;
-    const Vec3 through = select(surface_.thin, {mirrored.x, mirrored.y, -mirrored.z}, refracted);
-    const Vec3 wi = normalize(select(diffuse, diffuse_wi, select(transmits, through, mirrored)));
-    const BsdfValue at = eval(wi);
-    const Mask valid = (at.pdf > 0.0f) & (select(transmits, -wi.z, wi.z) > 0.0f);
-    return {wi, select(valid, at.value / at.pdf, splat(0.0f)), at.pdf, diffuse};
+    if (layered_) return sample_layers({u.x, u.y, u_lobe});
+    const Vec3 wi = sample_cosine_hemisphere(u);
+    return {wi, surface_.color, max(wi.z * inv_pi, 1e-12f), all_lanes(), no_lanes()};
   }
 
  private:
-  struct Facet {
-    Float fresnel, transmit_chance;
-  };
-
-  [[nodiscard]] VOXLUME_KERNEL Facet facet_at(Float cosine) const {
-    const Float fresnel = fresnel_dielectric(cosine, surface_.eta), transmitted = glass_ * (1.0f - fresnel);
-    return {fresnel, transmitted / max(transmitted + surface_.metallic + coat_ * fresnel, 1e-20f)};
+  [[nodiscard]] VOXLUME_RARE BsdfValue eval_layers(const Vec3& wi) const {
+    const Vec3 up{wi.x, wi.y, abs(wi.z)};
+    Vec3 matte = diffuse_;
+    if (has_rough_diffuse_)
+      matte = matte * rough_diffuse(wo_, up, saturate(surface_.lobes.diffuse_roughness));
+    if (has_sheen_) matte = matte + sheen_ * sheen_lobe(wo_, up, sheen_roughness_);
+    const Mask above = wi.z > 0.0f;
+    const Float cosine_pdf = select(above | surface_.thin, up.z * inv_pi, 0.0f);
+    BsdfValue sum{select(above, matte, under_) * cosine_pdf,
+                  select(above, chances_.matte, chances_.under) * cosine_pdf};
+    const auto add = [&](const BsdfValue& lobe, Float chance) VOXLUME_LAMBDA {
+      sum = {sum.value + lobe.value, sum.pdf + lobe.pdf * chance};
+    };
+    if (has_coat_) add(coat_.eval(wi), chances_.coat);
+    if (has_facets_) add(facets_.eval(wi), chances_.facets);
+    return sum;
   }
 
-  Surface surface_;
-  Vec3 wo_;
-  bool glossy_;  ///< In any lane.
-  Float alpha_ = 1.0f, glass_ = 0.0f, coat_ = 0.0f, diffuse_ = 1.0f, diffuse_chance_ = 1.0f;
+  [[nodiscard]] VOXLUME_RARE BsdfSample sample_layers(const Vec3& random) const {
+    const Vec2 u{random.x, random.y};
+    // Past the facets, then the coat, then what goes under. What is left for the last is matte.
+    const Float past_facets = random.z - chances_.facets, past_coat = past_facets - chances_.coat;
+    const Mask diffuse = past_coat >= 0.0f, under = diffuse & (past_coat < chances_.under);
+    Vec3 wi = sample_cosine_hemisphere(u);
+    wi.z = select(under, -wi.z, wi.z);
+    Mask transmits = under;
+    if (const Mask chosen = (past_facets >= 0.0f) & !diffuse; any(chosen))
+      wi = select(chosen, coat_.sample(u), wi);
+    if (const Mask chosen = past_facets < 0.0f; any(chosen)) {
+      const Facets::Sample sample = facets_.sample(u, random.z / chances_.facets);
+      wi = select(chosen, sample.wi, wi);
+      transmits = transmits | (chosen & sample.transmits);
+    }
+    wi = normalize(wi);
+    const BsdfValue at = eval_layers(wi);
+    const Mask valid = (at.pdf > 0.0f) & (select(transmits, -wi.z, wi.z) > 0.0f),
+               dives = under & !surface_.thin;
+    return {wi, select(dives, under_ / chances_.under, select(valid, at.value / at.pdf, splat(0.0f))), at.pdf,
+            diffuse, dives};
+  }
+
+  const Surface& surface_;
+  bool layered_ = false, has_coat_, has_sheen_, has_facets_, has_rough_diffuse_;  ///< In any lane.
+  Mask glass_, sharp_;
+  Vec3 wo_, diffuse_, under_, sheen_;
+  Float sheen_roughness_;
+  struct {
+    Float matte, under, coat, facets;
+  } chances_;
+  Coat coat_;
+  Facets facets_;
 };
 
 }  // namespace voxlume::VOXLUME_TARGET

@@ -1,17 +1,29 @@
 #pragma once
 
 #include "lanes/vector.hpp"
+#include "layout/material.hpp"
 
 namespace voxlume::VOXLUME_TARGET {
 
 /// All that the BSDF knows of a place. The members mean what they do in `voxlume::Material`.
 struct Surface {
   Vec3 color;
-  Float roughness, metallic, specular, transmission;
-  Float eta;  ///< The index behind the surface over the index in front, as the viewer sees it.
+  bool layered;  ///< In any lane. Otherwise it is Lambertian, and nothing below is set.
   Mask thin;
+  layout::Lobes<Float, Vec3> lobes;
 };
 
-VOXLUME_KERNEL Surface lambertian(Vec3 albedo) { return {albedo, 1.0f, 0.0f, 0.0f, 0.0f, 1.5f, no_lanes()}; }
+struct BsdfValue {
+  Vec3 value;  ///< Times the cosine of `wi`.
+  Float pdf;   ///< Per unit solid angle.
+};
+
+struct BsdfSample {
+  Vec3 wi;
+  Vec3 weight;  ///< Value over pdf; zero for a sample that failed.
+  Float pdf;
+  Mask diffuse;  ///< From a wide lobe.
+  Mask dives;    ///< Goes under the surface, to come out elsewhere. It has a weight, and no direction or pdf.
+};
 
 }  // namespace voxlume::VOXLUME_TARGET

@@ -1,14 +1,22 @@
-/// Sampling the triangles, voxel faces, spheres and points that emit. A lamp is chosen by its power, so the
-/// density per unit area is the same all over a material, and a ray that hits one needs no list to find it.
+/// Sampling the triangles, voxel faces, spheres and points that emit.
 #pragma once
 
+#include "kernel/light/choice.hpp"
 #include "kernel/light/light.hpp"
-#include "kernel/sampler.hpp"
 #include "kernel/surface/surface.hpp"
 #include "kernel/trace/primitives.hpp"
 #include "kernel/warp.hpp"
 
 namespace voxlume::VOXLUME_TARGET {
+
+/// The density per unit area that multiple importance sampling takes a lamp to be sampled with. Any function
+/// is unbiased if light samples and paths use the same, and this one needs no list to find a lamp that a ray
+/// hit. It is exact for even lamps chosen by power. The tree is taken to favour near ones by their distance.
+VOXLUME_KERNEL Float nominal_density(const layout::Lamps& lamps, const Emission& emission, Float distance) {
+  const Float by_power = luminance(emission.radiance) * lamps.density;
+  if (!lamps.by_tree) return select(emission.densest > 0.0f, by_power, 0.0f);
+  return min(by_power * max(square(lamps.reach / distance), 1.0f), emission.densest);
+}
 
 /// Per unit solid angle, for a flat lamp sampled with `density` per unit area.
 VOXLUME_KERNEL Float flat_lamp_pdf(Float density, Float distance, Float cosine) {
@@ -17,99 +25,97 @@ VOXLUME_KERNEL Float flat_lamp_pdf(Float density, Float distance, Float cosine) 
 
 /// The cone in which a point sees a sphere; all directions from inside it.
 struct SphereCone {
-  Float versine, pdf;
+  Float versine, area;
 
-  VOXLUME_KERNEL SphereCone(Vec3 to_center, Float radius, Float density) {
+  VOXLUME_KERNEL SphereCone(Vec3 to_center, Float radius) : area((4 * pi) * square(radius)) {
     const Float sine_squared = square(radius) / length_squared(to_center);
     versine = select(sine_squared < 1.0f, sine_squared / (1.0f + safe_sqrt(1.0f - sine_squared)), 2.0f);
-    pdf = density * (4 * pi) * square(radius) * cone_pdf(versine);
   }
+  [[nodiscard]] VOXLUME_KERNEL Float pdf(Float density) const { return density * area * cone_pdf(versine); }
 };
 
-/// The pdf with which `sample_lamps`, this far `behind` the ray's origin, finds the point that the ray hit.
+/// The nominal pdf with which `sample_lamps`, this far `behind` the ray's origin, finds the point that it
+/// hit.
 VOXLUME_KERNEL Float lamp_pdf(const layout::Scene& scene, const Ray& ray, const Hit& hit, Float behind,
-                              const SurfacePoint& point, Float density) {
-  Float pdf = flat_lamp_pdf(density, behind + hit.t, dot(point.normal, ray.direction));
+                              const SurfacePoint& point, const Emission& emission) {
+  const Float distance = behind + hit.t;
+  Float pdf = flat_lamp_pdf(nominal_density(scene.lamps, emission, distance), distance,
+                            dot(point.normal, ray.direction));
   if (const Mask round = (hit.source == 0) & has_any(hit.primitive, layout::hit_sphere_flag); any(round)) {
     using S = layout::Sphere;
     const auto sphere = gather(scene.spheres, select(round, hit.primitive ^ layout::hit_sphere_flag, 0));
-    pdf =
-        select(round, SphereCone(sphere[&S::center] - ray.at(-behind), sphere[&S::radius], density).pdf, pdf);
+    const Vec3 toward = sphere[&S::center] - ray.at(-behind);
+    pdf = select(
+        round,
+        SphereCone(toward, sphere[&S::radius]).pdf(nominal_density(scene.lamps, emission, length(toward))),
+        pdf);
   }
   return select(has_any(point.bits, point_in_lamps), pdf, 0.0f);
 }
 
-struct LampChoice {
-  Int lamp;
-  Float rest;  ///< What the choice left of its random number, uniform in [0, 1) again.
-};
-
-/// One number picks the alias table's slot, tosses its coin and goes on, so all three stay stratified.
-VOXLUME_KERNEL LampChoice choose_lamp(const layout::Scene& scene, Int u) {
-  // The high word of u * lamp_count.
-  const Int low = u & 0xffff, high = unsigned_shift(u, 16);
-  const int count_low = scene.lamp_count & 0xffff, count_high = scene.lamp_count >> 16;
-  const Int middle = high * count_low + unsigned_shift(low * count_low, 16);
-  const Int slot = high * count_high + unsigned_shift(middle, 16) +
-                   unsigned_shift((middle & 0xffff) + low * count_high, 16);
-  // The low word has gaps as wide as the count, which a hash fills.
-  const Float coin =
-      to_unit(u * scene.lamp_count + floor_to_int(to_unit(hash(u)) * static_cast<float>(scene.lamp_count)));
-  const auto entry = gather(scene.lamp_slots, slot);
-  const Float keep = entry[&layout::LampSlot::keep];
-  const Mask kept = coin < keep;
-  return {select(kept, slot, entry[&layout::LampSlot::alias]), rescale(coin, keep, kept)};
-}
-
-VOXLUME_KERNEL LightSample sample_lamps(const layout::Scene& scene, Vec3 from, RandomPair pair) {
+/// The sample's weight is exact, and its pdf nominal.
+VOXLUME_KERNEL LightSample sample_lamps(const layout::Scene& scene, const Receiver& receiver,
+                                        RandomPair pair) {
   using L = layout::Lamp;
-  const LampChoice choice = choose_lamp(scene, pair.x);
-  const auto lamp = gather(scene.lamps, choice.lamp);
+  const layout::Lamps& lamps = scene.lamps;
+  const Choice choice = lamps.by_tree ? choose_by_tree(lamps.nodes, Receiver(receiver), pair.x)
+                                      : choose_by_alias(lamps.slots, lamps.count, pair.x);
+  const auto lamp = gather(lamps.lamps, choice.index);
+  const Float chance = lamps.by_tree ? choice.chance : lamp[&L::chance];
   const Vec2 u{choice.rest, to_unit(pair.y)}, on_triangle = sample_triangle(u);
-  const Int kind = lamp[&L::kind], material = lamp[&L::material];
-  const Int bits = material_base(scene, material)[&layout::Material::Base::bits];
+  const Int kind = lamp[&L::bits] & ((1 << layout::lamp_material_shift) - 1);
   const Mask triangular = kind == layout::lamp_triangle, round = kind == layout::lamp_sphere;
   const Vec2 weights{select(triangular, on_triangle.x, u.x), select(triangular, on_triangle.y, u.y)};
-  const Vec3 corner = lamp[&L::corner], a = lamp[&L::edge_a], b = lamp[&L::edge_b];
+  const Vec3 from = receiver.position, corner = lamp[&L::corner], a = lamp[&L::edge_a], b = lamp[&L::edge_b];
 
   const Mask flat = triangular | (kind == layout::lamp_face);
   const Vec3 toward = corner - from + select(flat, a * weights.x + b * weights.y, splat(0.0f));
   const Float distance = length(toward);
-  const Vec3 direction = toward / distance;
-  const Float cosine = -dot(normalize_any(cross(a, b)), direction);
+  const Vec3 direction = toward / distance, normal = normalize_any(cross(a, b));
+  const Float cosine = -dot(normal, direction),
+              area = dot(cross(a, b), normal) * select(triangular, 0.5f, 1.0f);
 
-  Vec2 uv{0.0f, 0.0f};
+  Int material = lamp[&L::bits] >> layout::lamp_material_shift;
+
+  Paint paint = no_paint();
   Float coverage = 1.0f;
-  if (const Mask varies =
-          triangular & has_any(bits, layout::material_emission_texture | layout::material_cutout);
-      any(varies)) {
-    uv = paint_at(scene, gather(scene.triangles, select(triangular, lamp[&L::triangle], 0)), weights).uv;
-    coverage = select(varies, coverage_at(scene, material, uv), 1.0f);
+  if (lamps.painted) {
+    const auto triangle = gather(scene.triangles, select(triangular, lamp[&L::triangle], 0));
+    paint = paint_at(scene, triangle, weights);
+    if (const Mask cut = triangular & has_any(triangle[&layout::Triangle::bits], layout::triangle_cutout);
+        any(cut))
+      coverage = select(cut, coverage_at(scene, material, paint), 1.0f);
   }
+  const Int bits = material_base(scene, material, paint.place, [&]() VOXLUME_LAMBDA {
+    return to_unit(hash(pair.y));
+  })[&layout::Material::Base::bits];
   const Mask behind = (flat & (cosine < 0.0f)) | (round & (distance < a.x));
-  const Emission emission = emission_of(scene, material, bits, uv, behind);
+  const Emission emission = emission_of(scene, material, bits, paint, behind);
+  const Float nominal = nominal_density(lamps, emission, distance);
 
   // The shadow ray stops short by more than the rounding of both its ends.
   const Float margin = max_component(abs(corner) + abs(from) + select(flat, abs(a) + abs(b), splat(0.0f))) *
                        (2 * rounding_margin);
-  LightSample sample{direction, distance - margin / max(abs(cosine), 1e-3f), emission.radiance * coverage,
-                     flat_lamp_pdf(emission.density, distance, cosine)};
+  LightSample sample{direction, distance - margin / max(abs(cosine), 1e-3f),
+                     emission.radiance * (coverage / flat_lamp_pdf(chance / area, distance, cosine)),
+                     flat_lamp_pdf(nominal, distance, cosine)};
   if (any(round)) {
-    const SphereCone cone(toward, a.x, emission.density);
+    const SphereCone cone(toward, a.x);
     const Vec3 within = Basis(direction).to_world(sample_cone(u, cone.versine));
     const Float t = intersect_sphere(splat(0.0f), within, toward, a.x);
     const Float steepness = abs(dot(toward - within * t, within)) / a.x;
-    sample.direction = select(round, within, sample.direction);
-    sample.distance =
-        select(round, t - (margin + a.x * rounding_margin) / max(steepness, 1e-3f), sample.distance);
-    sample.pdf = select(round, cone.pdf, sample.pdf);
+    sample = select(round,
+                    {within, t - (margin + a.x * rounding_margin) / max(steepness, 1e-3f),
+                     emission.radiance / (chance * cone_pdf(cone.versine)), cone.pdf(nominal)},
+                    sample);
   }
-  sample.weight = sample.weight / sample.pdf;
   if (const Mask point = kind == layout::lamp_point; any(point)) {
-    sample.distance = select(point, distance - margin, sample.distance);
-    sample.weight = select(point, a / (square(distance) * b.x), sample.weight);
-    sample.pdf = select(point, far_away, sample.pdf);
+    const Float spot = square(saturate(float_from_bits(lamp[&L::triangle]) - dot(b, direction)));
+    sample = select(point, {direction, distance - margin, a * (spot / (square(distance) * chance)), far_away},
+                    sample);
   }
+  // A blend may have a layer that is unlit, which is left for paths to find.
+  sample.weight = select((chance > 0.0f) & (sample.pdf > 0.0f), sample.weight, splat(0.0f));
   return sample;
 }
 

@@ -9,7 +9,7 @@ struct LightSample {
   Vec3 direction;
   Float distance;  ///< Up to which nothing may be in the way.
   Vec3 weight;     ///< Radiance over pdf.
-  Float pdf;       ///< Per unit solid angle; `far_away` for a point light.
+  Float pdf;       ///< Per unit solid angle; `far_away` for a light that no ray can hit.
 };
 
 /// The power heuristic's weight for a sample drawn with `pdf` that another strategy draws with `other`.

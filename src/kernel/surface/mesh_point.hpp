@@ -31,10 +31,42 @@ VOXLUME_KERNEL SurfacePoint through_instance(const layout::Scene& scene, const R
   point.position = to_world.point(point.position);
   point.normal = normalize_any(to_local.normal_back(point.normal));
   point.shading_normal = normalize_any(to_local.normal_back(point.shading_normal));
+  point.tangent = to_world.vector(point.tangent);
+  point.bitangent = to_world.vector(point.bitangent);
+  point.paint.place.footprint = point.paint.place.footprint * length(local.direction);
   point.margin = to_world.magnitude(reach) * rounding_margin;
   point.material = select(instanced, instance[&I::material], point.material);
   point.bits = select(instanced, 0, point.bits);
   return point;
+}
+
+/// Gives a point what a triangle with these edges has in its other tables.
+VOXLUME_KERNEL void decorate(SurfacePoint& point, const layout::Scene& scene,
+                             const Record<layout::Triangle>& triangle, Vec3 first_edge, Vec3 second_edge,
+                             Vec2 weights) {
+  using P = layout::VertexPaint;
+  using D = layout::VertexDetail;
+  const Int bits = triangle[&layout::Triangle::bits];
+  const Mask painted = has_any(bits, layout::triangle_painted);
+  const Corners<P> corners(scene.paint, triangle, painted);
+  point.paint = paint_from(scene, triangle, corners, weights);
+  const Vec2 du = corners.change(&P::u), dv = corners.change(&P::v);
+  const Float uv_area = du.x * dv.y - du.y * dv.x, area = dot(cross(first_edge, second_edge), point.normal);
+  point.paint.place.footprint = select(painted, sqrt(abs(uv_area) / max(area, 1e-30f)), 0.0f);
+
+  const Mask oriented = has_any(bits, layout::triangle_oriented);
+  if (!any(oriented)) return;
+  const Float sign = select(oriented, times_sign(1.0f, uv_area), 0.0f);
+  point.tangent = (first_edge * dv.y - second_edge * dv.x) * sign;
+  point.bitangent = (first_edge * du.y - second_edge * du.x) * sign;
+  if (const Mask given = has_any(bits, layout::triangle_tangents); any(given)) {
+    const Corners<D> details(scene.details, triangle, given);
+    const Vec3 tangent = details.blend(
+        weights, [](const Record<D>& d) VOXLUME_LAMBDA { return unpack_normal(d[&D::tangent]); });
+    point.tangent = select(given, tangent, point.tangent);
+    point.bitangent =
+        select(given, cross(point.shading_normal, tangent) * details.a[&D::handedness], point.bitangent);
+  }
 }
 
 VOXLUME_KERNEL SurfacePoint triangle_point(const layout::Scene& scene, const Ray& world_ray, const Hit& hit,
@@ -58,7 +90,7 @@ VOXLUME_KERNEL SurfacePoint triangle_point(const layout::Scene& scene, const Ray
     // Only rounding along the normal matters, so a level floor may be of any size.
     point.margin =
         dot(abs(point.normal) + splat(0x1p-12f), max(max(abs(a), abs(b)), abs(c))) * rounding_margin;
-    point.paint = paint_at(scene, triangle, weights);
+
     const Mask smooth = (first[&V::normal] != layout::no_normal) & (second[&V::normal] != layout::no_normal) &
                         (third[&V::normal] != layout::no_normal);
     if (any(smooth & active)) {
@@ -67,6 +99,8 @@ VOXLUME_KERNEL SurfacePoint triangle_point(const layout::Scene& scene, const Ray
                          unpack_normal(third[&V::normal]) * weights.y;
       point.shading_normal = select(smooth & (length_squared(blend) > 1e-6f), normalize(blend), point.normal);
     }
+    if (any(has_any(triangle[&T::bits], layout::triangle_painted)))
+      decorate(point, scene, triangle, b - a, c - a, weights);
     return point;
   });
 }
@@ -79,8 +113,10 @@ VOXLUME_KERNEL SurfacePoint sphere_point(const layout::Scene& scene, const Ray& 
     const Vec3 center = sphere[&S::center], n = normalize_any(ray.at(hit.t) - center);
     SurfacePoint point = plain_point(center + n * sphere[&S::radius], n, sphere[&S::material]);
     point.margin = (max_component(abs(center)) + sphere[&S::radius]) * rounding_margin;
-    point.paint.uv = {0.5f + atan2(n.x, n.z) * (0.5f * inv_pi),
-                      atan2(safe_sqrt(1.0f - n.y * n.y), n.y) * inv_pi};
+    const Vec2 uv{0.5f + atan2(n.x, n.z) * (0.5f * inv_pi), atan2(safe_sqrt(1.0f - n.y * n.y), n.y) * inv_pi};
+    point.paint.place = {uv, uv, 0.25f / sphere[&S::radius]};
+    point.tangent = {n.z, 0.0f, -n.x};
+    point.bitangent = cross(n, point.tangent);
     return point;
   });
 }

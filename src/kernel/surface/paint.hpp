@@ -6,41 +6,73 @@
 namespace voxlume::VOXLUME_TARGET {
 
 struct Paint {
-  Vec2 uv;
+  TexturePlace place;  ///< Its footprint is for one unit of length.
   Vec3 tint;
+  Float alpha;
 };
 
-/// `weights` are those of the triangle's second and third corners.
+VOXLUME_KERNEL Paint no_paint() { return {{{0.0f, 0.0f}, {0.0f, 0.0f}, 0.0f}, splat(1.0f), 1.0f}; }
+
+/// A record of one table for each corner of a triangle.
+template <class T>
+struct Corners {
+  Record<T> a, b, c;
+
+  VOXLUME_KERNEL Corners(const T* table, const Record<layout::Triangle>& triangle, Mask active)
+      : a(gather(table, select(active, triangle[&layout::Triangle::a], 0))),
+        b(gather(table, select(active, triangle[&layout::Triangle::b], 0))),
+        c(gather(table, select(active, triangle[&layout::Triangle::c], 0))) {}
+
+  /// `weights` are those of the second and third corners.
+  template <class Read>
+  [[nodiscard]] VOXLUME_KERNEL auto blend(Vec2 weights, Read read) const {
+    return read(a) * (1.0f - weights.x - weights.y) + read(b) * weights.x + read(c) * weights.y;
+  }
+  [[nodiscard]] VOXLUME_KERNEL Float blend(Vec2 weights, float T::*member) const {
+    return blend(weights, [&](const Record<T>& corner) VOXLUME_LAMBDA { return corner[member]; });
+  }
+  /// How a member changes along the first and second edges.
+  [[nodiscard]] VOXLUME_KERNEL Vec2 change(float T::*member) const {
+    return {b[member] - a[member], c[member] - a[member]};
+  }
+};
+
+/// With no footprint.
+VOXLUME_KERNEL Paint paint_from(const layout::Scene& scene, const Record<layout::Triangle>& triangle,
+                                const Corners<layout::VertexPaint>& corners, Vec2 weights) {
+  using P = layout::VertexPaint;
+  using D = layout::VertexDetail;
+  const Int bits = triangle[&layout::Triangle::bits];
+  const Vec2 uv{corners.blend(weights, &P::u), corners.blend(weights, &P::v)};
+  const Vec3 tint = corners.blend(weights, [](const Record<P>& p) VOXLUME_LAMBDA {
+    return to_float(Cell{p[&P::red_green], p[&P::red_green] >> 16, p[&P::blue_alpha]} & 0xffff);
+  });
+  const Float clear = corners.blend(weights, [](const Record<P>& p) VOXLUME_LAMBDA {
+    return to_float(0xffff - unsigned_shift(p[&P::blue_alpha], 16));
+  });
+  Paint paint{{uv, uv, 0.0f}, tint * (1.0f / 0xffff), 1.0f - clear * (1.0f / 0xffff)};
+  if (const Mask second = has_any(bits, layout::triangle_second_uvs); any(second)) {
+    const Corners<D> details(scene.details, triangle, second);
+    paint.place.second_uv = {select(second, details.blend(weights, &D::second_u), uv.x),
+                             select(second, details.blend(weights, &D::second_v), uv.y)};
+  }
+  return select(has_any(bits, layout::triangle_painted), paint, no_paint());
+}
+
 VOXLUME_KERNEL Paint paint_at(const layout::Scene& scene, const Record<layout::Triangle>& triangle,
                               Vec2 weights) {
-  using T = layout::Triangle;
-  using P = layout::VertexPaint;
-  const Mask painted = has_any(triangle[&T::bits], layout::triangle_painted);
-  if (!any(painted)) return {{0.0f, 0.0f}, splat(1.0f)};
-  Paint sum{{0.0f, 0.0f}, splat(0.0f)};
-  const Int corners[] = {triangle[&T::a], triangle[&T::b], triangle[&T::c]};
-  const Float shares[] = {1.0f - weights.x - weights.y, weights.x, weights.y};
-  VOXLUME_UNROLL
-  for (int i = 0; i < 3; ++i) {
-    const auto corner = gather(scene.paint, select(painted, corners[i], 0));
-    const Cell color{corner[&P::red_green] & 0xffff, unsigned_shift(corner[&P::red_green], 16),
-                     corner[&P::blue]};
-    sum = {{sum.uv.x + corner[&P::u] * shares[i], sum.uv.y + corner[&P::v] * shares[i]},
-           sum.tint + to_float(color) * shares[i]};
-  }
-  return {{select(painted, sum.uv.x, 0.0f), select(painted, sum.uv.y, 0.0f)},
-          select(painted, sum.tint * (1.0f / 0xffff), splat(1.0f))};
+  const Mask painted = has_any(triangle[&layout::Triangle::bits], layout::triangle_painted);
+  return any(painted) ? paint_from(scene, triangle, {scene.paint, triangle, painted}, weights) : no_paint();
 }
 
 /// The share of the surface that is there.
-VOXLUME_KERNEL Float coverage_at(const layout::Scene& scene, Int material, Vec2 uv) {
-  using M = layout::Material;
-  const auto extras = gather(scene.materials, material, &M::extras);
-  const Mask textured =
-      has_any(gather(scene.materials, material, &M::base)[&M::Base::bits], layout::material_texture_alpha);
-  const Float alpha = TextureSample(scene, extras[&M::Extras::textures], uv, textured).channel(3);
-  const Float opacity = extras[&M::Extras::opacity] * select(textured, alpha, 1.0f);
-  const Float cutoff = extras[&M::Extras::alpha_cutoff];
+VOXLUME_KERNEL Float coverage_at(const layout::Scene& scene, Int material, const Paint& paint) {
+  using C = layout::Material::Cover;
+  const auto cover = gather(scene.materials, material, &layout::Material::cover);
+  Float opacity = cover[&C::opacity] * paint.alpha;
+  for (Int i = cover[&C::first_texture]; any(i < cover[&C::end_texture]); i = i + 1)
+    opacity = opacity * TextureSample(scene, select(i < cover[&C::end_texture], i, 0), paint.place).number();
+  const Float cutoff = cover[&C::alpha_cutoff];
   return select(cutoff > 0.0f, select(opacity >= cutoff, 1.0f, 0.0f), opacity);
 }
 

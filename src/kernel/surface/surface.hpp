@@ -2,6 +2,7 @@
 #pragma once
 
 #include "kernel/bsdf/surface.hpp"
+#include "kernel/sampler.hpp"
 #include "kernel/surface/mesh_point.hpp"
 #include "kernel/surface/voxel_point.hpp"
 
@@ -25,70 +26,123 @@ VOXLUME_KERNEL SurfacePoint point_at(const layout::Scene& scene, const Ray& ray,
   const Mask behind = dot(point.normal, ray.direction) > 0.0f;
   point.bits = point.bits | select(behind, point_behind, 0);
   point.normal = select(behind, -point.normal, point.normal);
-  point.shading_normal = times_sign(point.shading_normal, splat(dot(point.shading_normal, point.normal)));
+  const Vec3 side = splat(dot(point.shading_normal, point.normal));
+  point.shading_normal = times_sign(point.shading_normal, side);
+  point.tangent = times_sign(point.tangent, side);
+  point.bitangent = times_sign(point.bitangent, side);
   return point;
 }
 
 using MaterialBase = Record<layout::Material::Base>;
 
-VOXLUME_KERNEL MaterialBase material_base(const layout::Scene& scene, Int material) {
-  return gather(scene.materials, material, &layout::Material::base);
+/// One layer of each blend, in proportion to its weight.
+VOXLUME_RARE void choose_layer(const layout::Scene& scene, Int& material, const TexturePlace& place,
+                               Float u) {
+  using L = layout::Material::Layer;
+  const auto layer_of = [&](Int index) VOXLUME_LAMBDA {
+    return gather(scene.materials, index, &layout::Material::layer);
+  };
+  const auto blend = layer_of(material);
+  const Int count = blend[&L::count];
+  Float total = 0.0f;
+  for (int i = 0; any(i < count); ++i) {
+    const Int index = select(i < count, blend[&L::first] + i, 0);
+    const auto layer = layer_of(index);
+    Float weight = layer[&L::weight];
+    if (any(layer[&L::texture] != 0))
+      weight = weight * sample_texture(scene, layer[&L::texture], place).number();
+    total = total + weight;
+    const Float chance = select(total > 0.0f, weight / total, i == 0 ? 1.0f : 0.0f);
+    const Mask take = (i < count) & (u < chance);
+    material = select(take, index, material);
+    u = rescale(u, chance, take);
+  }
 }
 
-/// Texture `slot` of a material: 0 for colour, 1 for emission, 2 for lobes.
-VOXLUME_KERNEL TextureSample material_texture(const layout::Scene& scene, Int material, int slot, Vec2 uv,
-                                              Mask active) {
-  using M = layout::Material;
-  return {scene, gather(scene.materials, material, &M::extras)[&M::Extras::textures] + slot, uv, active};
+/// Takes `material` from a blend to one of its layers, by the number that `random` then gives.
+template <class Random>
+VOXLUME_KERNEL MaterialBase material_base(const layout::Scene& scene, Int& material,
+                                          const TexturePlace& place, Random random) {
+  const MaterialBase base = gather(scene.materials, material, &layout::Material::base);
+  if (!any(has_any(base[&layout::Material::Base::bits], layout::material_blend))) return base;
+  Int layer = material;
+  choose_layer(scene, layer, TexturePlace(place), random());
+  material = layer;
+  return gather(scene.materials, material, &layout::Material::base);
 }
 
 struct Emission {
   Vec3 radiance;
-  Float density;  ///< Per unit area, with which lamps of this material are sampled.
+  Float densest;  ///< See `layout::Material::Emission`.
 };
 
-VOXLUME_KERNEL Emission emission_of(const layout::Scene& scene, Int material, Int bits, Vec2 uv,
+/// Lamps are read at the finest level, so that light samples and paths agree.
+VOXLUME_KERNEL Emission emission_of(const layout::Scene& scene, Int material, Int bits, const Paint& paint,
                                     Mask behind) {
   using M = layout::Material;
   const auto emission = gather(scene.materials, material, &M::emission);
+  const Mask unlit = has_any(bits, layout::material_unlit);
   Vec3 radiance = select(behind & !has_any(bits, layout::material_emits_behind), splat(0.0f),
-                         emission[&M::Emission::radiance]);
-  if (const Mask textured = has_any(bits, layout::material_emission_texture); any(textured)) {
-    radiance =
-        select(textured, radiance * material_texture(scene, material, 1, uv, textured).color(), radiance);
+                         emission[&M::Emission::radiance] * select(unlit, paint.tint, splat(1.0f)));
+  if (any(has_any(bits, layout::material_textured))) {
+    const Int texture = gather(scene.materials, material, &M::maps)[&M::Maps::emission];
+    const TexturePlace place{paint.place.uv, paint.place.second_uv,
+                             select(unlit, paint.place.footprint, 0.0f)};
+    if (any(texture != 0)) radiance = radiance * sample_texture(scene, texture, place).color();
   }
-  return {radiance, emission[&M::Emission::density]};
+  return {radiance, emission[&M::Emission::densest]};
+}
+
+/// Reads the lobes of each lane's material, and multiplies them by its textures.
+VOXLUME_RARE void read_lobes(Surface& surface, const layout::Scene& scene, Int material, Int first_texture,
+                             Int end_texture, const TexturePlace& place) {
+  auto* words = reinterpret_cast<Float*>(&surface.lobes);
+  const Int row = material * (sizeof(layout::Material) / 16);
+  VOXLUME_UNROLL
+  for (std::size_t i = 0; i < sizeof surface.lobes / sizeof(Float); i += 4)
+    gather_rows(reinterpret_cast<const float*>(&scene.materials->lobes) + i, row, words + i);
+
+  for (Int index = first_texture; any(index < end_texture); index = index + 1) {
+    const TextureSample sample = sample_texture(scene, select(index < end_texture, index, 0), place);
+    const Vec3 color = any(sample.is_srgb()) ? sample.color() : splat(0.0f);
+    for (int channel = 0; channel < 4; ++channel) {
+      const Int target = sample.targets() >> 8 * channel & 255;
+      if (!any(target != 0)) continue;
+      const Float factor = select(sample.is_srgb(),
+                                  channel == 0   ? color.x
+                                  : channel == 1 ? color.y
+                                                 : color.z,
+                                  sample.channel(channel));
+      for (Mask left = target != 0; any(left);) {
+        const int word = lane(target, first_lane(left));
+        words[word - 1] = select(target == word, words[word - 1] * factor, words[word - 1]);
+        left = left & (target != word);
+      }
+    }
+  }
 }
 
 /// The surface program of every built-in material.
-VOXLUME_KERNEL Surface surface_of(const layout::Scene& scene, const SurfacePoint& point,
-                                  const MaterialBase& base) {
+VOXLUME_KERNEL void read_surface(Surface& surface, const layout::Scene& scene, const SurfacePoint& point,
+                                 const MaterialBase& base) {
   using M = layout::Material;
   const Int bits = base[&M::Base::bits];
-  Surface surface = lambertian(base[&M::Base::color] * point.paint.tint);
-  if (const Mask textured = has_any(bits, layout::material_color_texture); any(textured)) {
-    const Vec3 color = material_texture(scene, point.material, 0, point.paint.uv, textured).color();
-    surface.color = select(textured, surface.color * color, surface.color);
+  surface.color = base[&M::Base::color] * point.paint.tint;
+  surface.layered = any(has_any(bits, layout::material_layered));
+  Int first_texture = 0, end_texture = 0;
+  if (any(has_any(bits, layout::material_textured))) {
+    const auto maps = gather(scene.materials, point.material, &M::maps);
+    if (any(maps[&M::Maps::color] != 0))
+      surface.color = surface.color * TextureSample(scene, maps[&M::Maps::color], point.paint.place).color();
+    first_texture = maps[&M::Maps::first_for_lobes];
+    end_texture = maps[&M::Maps::end_for_lobes];
   }
-  if (!any(has_any(bits, layout::material_glossy))) return surface;
-
-  const auto lobes = gather(scene.materials, point.material, &M::lobes);
-  surface.roughness = lobes[&M::Lobes::roughness];
-  surface.metallic = lobes[&M::Lobes::metallic];
-  surface.specular = lobes[&M::Lobes::specular];
-  surface.transmission = lobes[&M::Lobes::transmission];
+  if (!surface.layered) return;
   surface.thin = has_any(bits, layout::material_thin);
-  if (const Mask textured = has_any(bits, layout::material_lobe_texture); any(textured)) {
-    const TextureSample texels = material_texture(scene, point.material, 2, point.paint.uv, textured);
-    surface.roughness = select(textured, surface.roughness * texels.channel(1), surface.roughness);
-    surface.metallic = select(textured, surface.metallic * texels.channel(2), surface.metallic);
-  }
+  read_lobes(surface, scene, point.material, first_texture, end_texture, TexturePlace(point.paint.place));
   // Light that is already in a solid meets nothing but glass on its way out.
-  const Mask leaving = has_any(point.bits, point_behind) & (surface.transmission > 0.0f) & !surface.thin;
-  const Float ior = gather(scene.materials, point.material, &M::extras)[&M::Extras::ior];
-  surface.eta = select(leaving, 1.0f / ior, ior / point.outer_ior);
-  surface.transmission = select(leaving, 1.0f, surface.transmission);
-  return surface;
+  const Mask leaving = has_any(point.bits, point_behind) & has_any(bits, layout::material_solid);
+  surface.lobes.transmission = select(leaving, 1.0f, surface.lobes.transmission);
 }
 
 }  // namespace voxlume::VOXLUME_TARGET

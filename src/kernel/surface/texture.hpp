@@ -1,7 +1,7 @@
 #pragma once
 
 #include "kernel/color.hpp"
-#include "kernel/tables.hpp"
+#include "kernel/surface/texel.hpp"
 #include "layout/scene.hpp"
 
 namespace voxlume::VOXLUME_TARGET {
@@ -23,46 +23,89 @@ VOXLUME_KERNEL TexelSpan texel_span(Float u, Int size, Mask clamps, Mask mirrors
           select(nearest, floor(weight + 0.5f), weight)};
 }
 
-/// The four texels around a point.
+/// Where a surface reads its textures.
+struct TexturePlace {
+  Vec2 uv, second_uv;
+  Float footprint;  ///< The width in uv that a sample stands for; 0 reads the finest level.
+};
+
+/// The four texels around a point, in one of the two levels nearest its footprint, chosen at random.
 class TextureSample {
  public:
-  /// Lanes that are not `active` read texture 0.
-  VOXLUME_KERNEL TextureSample(const layout::Scene& scene, Int index, Vec2 uv, Mask active) {
-    using T = layout::Texture;
-    const auto texture = gather(scene.textures, select(active, index, 0));
-    const Int bits = texture[&T::bits], width = texture[&T::width];
-    const Mask nearest = has_any(bits, layout::texture_nearest);
+  VOXLUME_KERNEL TextureSample(const layout::Scene& scene, Int index, const TexturePlace& place)
+      : texture_(gather(scene.textures, index)) {
+    const Int bits = texture_[&T::bits];
+    const Mask second = has_any(bits, layout::texture_second_uvs),
+               nearest = has_any(bits, layout::texture_nearest);
+    const Float u = select(second, place.second_uv.x, place.uv.x),
+                v = select(second, place.second_uv.y, place.uv.y);
+    // A float's exponent is its logarithm, and noise in the mantissa rounds that up or down.
+    const Int noise = unsigned_shift((bits_of(u) ^ bits_of(place.footprint)) * 0x9e3779b9u, 9);
+    const Int octave = ((bits_of(place.footprint * texture_[&T::texels_per_uv]) + noise) >> 23) - 127;
+    const auto level =
+        gather(scene.texture_levels,
+               texture_[&T::first_level] + clamp(octave, 0, bits >> layout::texture_levels_shift));
     const TexelSpan x =
-        texel_span(uv.x * texture[&T::u_from_u] + uv.y * texture[&T::u_from_v] + texture[&T::u_offset], width,
-                   has_any(bits, layout::texture_clamp_u), has_any(bits, layout::texture_mirror_u), nearest);
+        texel_span(u * texture_[&T::u_from_u] + v * texture_[&T::u_from_v] + texture_[&T::u_offset],
+                   level[&layout::TextureLevel::width], has_any(bits, layout::texture_clamp_u),
+                   has_any(bits, layout::texture_mirror_u), nearest);
     const TexelSpan y =
-        texel_span(uv.x * texture[&T::v_from_u] + uv.y * texture[&T::v_from_v] + texture[&T::v_offset],
-                   texture[&T::height], has_any(bits, layout::texture_clamp_v),
+        texel_span(u * texture_[&T::v_from_u] + v * texture_[&T::v_from_v] + texture_[&T::v_offset],
+                   level[&layout::TextureLevel::height], has_any(bits, layout::texture_clamp_v),
                    has_any(bits, layout::texture_mirror_v), nearest);
-    const Int top = texture[&T::first_texel] + y.first * width,
-              bottom = texture[&T::first_texel] + y.second * width;
-    texels_[0] = gather(scene.texels, top + x.first);
-    texels_[1] = gather(scene.texels, top + x.second);
-    texels_[2] = gather(scene.texels, bottom + x.first);
-    texels_[3] = gather(scene.texels, bottom + x.second);
+    VOXLUME_UNROLL
+    for (int i = 0; i < 4; ++i)
+      texels_[i] = texel_at(scene, level, bits, i % 2 == 0 ? x.first : x.second, i < 2 ? y.first : y.second);
     weights_ = {x.weight, y.weight};
+  }
+
+  [[nodiscard]] VOXLUME_KERNEL Int targets() const { return texture_[&T::targets]; }
+  [[nodiscard]] VOXLUME_KERNEL Mask is_srgb() const {
+    return has_any(texture_[&T::bits], layout::texture_srgb);
   }
 
   /// Decoded from sRGB before it is blended.
   [[nodiscard]] VOXLUME_KERNEL Vec3 color() const {
-    return mix(mix(unpack_srgb(texels_[0]), unpack_srgb(texels_[1]), weights_.x),
-               mix(unpack_srgb(texels_[2]), unpack_srgb(texels_[3]), weights_.x), weights_.y);
+    return blend([](Int texel) VOXLUME_LAMBDA { return unpack_srgb(texel); });
   }
 
-  /// Red, green, blue or alpha as it is stored.
-  [[nodiscard]] VOXLUME_KERNEL Float channel(int i) const {
-    return mix(mix(unpack_byte(texels_[0], i), unpack_byte(texels_[1], i), weights_.x),
-               mix(unpack_byte(texels_[2], i), unpack_byte(texels_[3], i), weights_.x), weights_.y);
+  /// Red, green, blue or alpha as it is stored, from the texture's low to its high.
+  [[nodiscard]] VOXLUME_KERNEL Float channel(Int i) const {
+    return mix(texture_[&T::low], texture_[&T::high],
+               blend([&](Int texel) VOXLUME_LAMBDA { return unpack_byte(shift_right(texel, i << 3), 0); }));
+  }
+
+  /// The channel that the texture names.
+  [[nodiscard]] VOXLUME_KERNEL Float number() const {
+    return channel(texture_[&T::bits] >> layout::texture_channel_shift & 3);
+  }
+
+  /// A normal map's vector. Both 127 and 128 are painted for no slope, and so both mean that.
+  [[nodiscard]] VOXLUME_KERNEL Vec3 direction() const {
+    const Vec3 stored = blend([](Int texel) VOXLUME_LAMBDA {
+      const Vec3 centred = to_float(Cell{texel, texel >> 8, texel >> 16} & 255) - splat(127.5f);
+      return centred - times_sign(splat(0.5f), centred);
+    });
+    return {stored.x * texture_[&T::high], stored.y * texture_[&T::high], stored.z};
   }
 
  private:
+  using T = layout::Texture;
+
+  template <class Decode>
+  [[nodiscard]] VOXLUME_KERNEL std::invoke_result_t<Decode, Int> blend(Decode decode) const {
+    return mix(mix(decode(texels_[0]), decode(texels_[1]), weights_.x),
+               mix(decode(texels_[2]), decode(texels_[3]), weights_.x), weights_.y);
+  }
+
+  Record<T> texture_;
   Int texels_[4];
   Vec2 weights_;
 };
+
+/// The same, out of line.
+VOXLUME_RARE TextureSample sample_texture(const layout::Scene& scene, Int index, const TexturePlace& place) {
+  return {scene, index, place};
+}
 
 }  // namespace voxlume::VOXLUME_TARGET

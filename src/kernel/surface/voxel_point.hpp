@@ -32,15 +32,17 @@ VOXLUME_KERNEL SurfacePoint voxel_point(const layout::Scene& scene, const Ray& w
   Int voxel = contents_at(scene.voxels, pages, cell, active).voxel;
   const Mask inside = active & has_any(hit.primitive, layout::voxel_hit_inside);
   Mask of_left = no_lanes();
-  Float outer_ior = 1.0f;
+  Int ends = 0, buried = 0;
   if (any(inside)) {
-    using M = layout::Material;
-    const Int left = contents_at(scene.voxels, pages, cell + floor_to_int(toward_ray), inside).voxel;
-    const Int material = voxel_material(grid, left);
-    const Mask opaque = gather(scene.materials, material, &M::lobes)[&M::Lobes::transmission] == 0.0f;
-    of_left = inside & ((voxel == 0) | opaque);
-    outer_ior =
-        select(inside & !of_left, gather(scene.materials, material, &M::extras)[&M::Extras::ior], 1.0f);
+    const auto medium_of = [&](Int contents) VOXLUME_LAMBDA {
+      return gather(scene.materials, voxel_material(grid, contents),
+                    &layout::Material::optics)[&layout::Material::Optics::medium];
+    };
+    const Int left = contents_at(scene.voxels, pages, cell + floor_to_int(toward_ray), inside).voxel,
+              medium = medium_of(left);
+    of_left = inside & ((voxel == 0) | (medium == 0));
+    ends = select(inside & !of_left, medium, 0);
+    buried = select(of_left & (voxel != 0) & (medium_of(voxel) == 0), point_buried, 0);
     voxel = select(of_left, left, voxel);
   }
 
@@ -57,7 +59,8 @@ VOXLUME_KERNEL SurfacePoint voxel_point(const layout::Scene& scene, const Ray& w
   SurfacePoint point =
       plain_point(to_world.point(position), gradient * cell_size, voxel_material(grid, voxel));
   point.margin = margin * cell_size;
-  point.outer_ior = outer_ior;
+  point.ends = ends;
+  point.bits = point.bits | buried;
   if (const Mask colored = has_any(voxel, layout::voxel_color_flag); any(colored)) {
     point.paint.tint = select(colored, unpack_srgb(voxel), point.paint.tint);
   }

@@ -2,6 +2,9 @@
 
 #include <algorithm>
 
+#include "device/albedo/tables.hpp"
+#include "render/convert.hpp"
+#include "render/upload/mirror.hpp"
 #include "scene/voxel_chunk.hpp"
 
 namespace voxlume::render {
@@ -22,49 +25,62 @@ const Scene& validated(const Scene& scene) {
   return scene;
 }
 
-/// Of materials in use: a palette often has glass that no voxel is made of.
-bool uses_glass(const Scene& scene) {
-  const auto is_glass = [&](Id<Material> id) { return id && scene.get(id).transmission > 0; };
-  const auto holds_glass = [&](const VoxelGrid& grid) {
-    if (std::ranges::none_of(grid.block_types, is_glass, &BlockType::material)) return false;
-    for (const auto& [key, chunk] : grid.chunks()) {
+GlassUse glass_use(const Scene& scene, const VoxelTables& voxels, const MaterialTables& materials) {
+  GlassUse use;
+  const auto note = [&](std::int32_t material) {
+    if (!materials.has(material, layout::material_transmits)) return;
+    use.any = true;
+    for (const layout::Material& m : materials.layers_of(material)) {
+      if (m.optics.medium == 0) continue;
+      use.solid = true;
+      use.faceless = use.faceless || m.optics.ior == 1 || m.optics.medium > layout::medium_material;
+      use.murky = use.murky || m.interior.scattering + max_component(from_layout(m.interior.absorption)) > 0;
+    }
+  };
+  for (const Object& object : scene.all<Object>()) note(materials.index_of(object.material));
+  std::vector<bool> seen(scene.all<VoxelGrid>().size());
+  for (std::size_t i = 0; i < voxels.instances.size(); ++i) {
+    note(voxels.instances[i].color_material);
+    const Id<VoxelGrid> id = voxels.sources[i].grid;
+    if (seen[id.index]) continue;
+    seen[id.index] = true;
+    const auto is_glass = [&](const BlockType& type) {
+      return !materials.is_opaque(
+          material_of(voxels.instances[i], Voxel::block(&type - scene.get(id).block_types.data())));
+    };
+    if (std::ranges::none_of(scene.get(id).block_types, is_glass)) continue;
+    for (const auto& [key, chunk] : scene.get(id).chunks()) {
       for (int brick = 0; brick < VoxelChunk::brick_count; ++brick) {
         for (const std::uint32_t bits : chunk->palette(brick)) {
-          if (bits - 1 < grid.block_types.size() && is_glass(grid.block_types[bits - 1].material))
-            return true;
+          if (bits != 0) note(material_of(voxels.instances[i], {bits}));
         }
       }
     }
-    return false;
-  };
-  return std::ranges::any_of(scene.all<Object>(), is_glass, &Object::material) ||
-         std::ranges::any_of(scene.all<VoxelGrid>(), holds_glass);
+  }
+  return use;
 }
 
 }  // namespace
 
-DeviceScene::DeviceScene(const Scene& scene, UpAxis up, device::Device& device)
+DeviceScene::DeviceScene(const Scene& scene, UpAxis up, device::Device& device, bool compress_textures)
     : device_(device),
       revision_(scene.revision()),
       up_(up),
+      compress_textures_(compress_textures),
       extents_(validated(scene)),
       to_render_(render_space(extents_.all, up)),
       bounds_(to_render_.bounds(extents_.all)),
-      materials_(scene),
+      materials_(scene, compress_textures),
       geometry_(scene, to_render_, extents_.each, materials_, device.bvh_format()),
       voxels_(scene, to_render_, materials_),
       lamps_(scene, to_render_, geometry_, voxels_, materials_),
-      has_glass_(uses_glass(scene)),
+      glass_(glass_use(scene, voxels_, materials_)),
+      sky_(lamps_, device),
       view_(upload()) {}
 
 layout::Scene DeviceScene::upload() const {
-  std::size_t slot = 0;
-  const auto mirror = [&]<class Array>(const Array& array) {
-    // An empty table still has a first item, for idle lanes to read; an empty vector is never read.
-    const std::span items(array.data(), std::max<std::size_t>(
-                                            array.size(), requires { array.bytes(); } ? 1 : 0));
-    return static_cast<decltype(items)::const_pointer>(device_.mirror(slot++, std::as_bytes(items)));
-  };
+  std::size_t slot = DeviceSky::slots;
+  const auto mirror = [&](const auto& array) { return mirrored(device_, slot++, array); };
   const accel::BvhPart& world = geometry_.world;
   const bool tiny = world.instances.end == 1 && world.triangles.end + world.spheres.end <= tiny_scene;
   // Weighing candidates pays unless there is little to choose from and rays are cheap.
@@ -75,18 +91,26 @@ layout::Scene DeviceScene::upload() const {
           .instances = mirror(geometry_.instances),
           .vertices = mirror(geometry_.vertices),
           .paint = mirror(geometry_.paint),
+          .details = mirror(geometry_.details),
           .triangles = mirror(geometry_.triangles),
           .spheres = mirror(geometry_.spheres),
           .voxels = {mirror(voxels_.nodes), mirror(voxels_.instances), mirror(voxels_.pages),
                      mirror(voxels_.bricks), mirror(voxels_.chunk_starts), mirror(voxels_.words),
                      static_cast<std::int32_t>(voxels_.nodes.size())},
           .materials = mirror(materials_.materials),
-          .textures = mirror(materials_.textures),
-          .texels = mirror(materials_.texels),
-          .lamps = mirror(lamps_.lamps),
-          .lamp_slots = mirror(lamps_.slots),
-          .lamp_count = static_cast<std::int32_t>(lamps_.lamps.size()),
-          .lamp_candidate_bits = resamples ? 2 : 0};
+          .textures = mirror(materials_.textures.textures),
+          .texture_levels = mirror(materials_.textures.levels),
+          .texels = mirror(materials_.textures.texels),
+          .albedo = mirror(std::span(&device::albedo_tables, 1)),
+          .lamps = {.lamps = mirror(lamps_.lamps),
+                    .slots = mirror(lamps_.slots),
+                    .nodes = mirror(lamps_.nodes),
+                    .count = static_cast<std::int32_t>(lamps_.lamps.size()),
+                    .painted = lamps_.painted,
+                    .candidate_bits = resamples ? 2 : 0,
+                    .density = static_cast<float>(lamps_.power > 0 ? 1 / lamps_.power : 0),
+                    .reach = static_cast<float>(lamps_.reach)},
+          .has_solids = glass_.solid};
 }
 
 }  // namespace voxlume::render

@@ -1,19 +1,26 @@
 #pragma once
 
 #include "device/device.hpp"
-#include "render/upload/lamps.hpp"
+#include "render/upload/device_sky.hpp"
 #include "scene/extents.hpp"
 
 namespace voxlume::render {
+
+/// What the materials in use call for. A palette often has glass that no voxel is made of.
+struct GlassUse {
+  bool any = false, solid = false;
+  bool faceless = false;  ///< Some may have surfaces that do not bend light: clouds, and outranked solids.
+  bool murky = false;     ///< Some absorbs or scatters inside.
+};
 
 /// A scene as flat arrays, in render space: near the origin, where floats are finest, with Y up.
 class DeviceScene {
  public:
   /// Takes the place of the device's last scene. Throws `Error` if the scene is invalid.
-  DeviceScene(const Scene& scene, UpAxis up, device::Device& device);
+  DeviceScene(const Scene& scene, UpAxis up, device::Device& device, bool compress_textures = false);
 
-  [[nodiscard]] bool is_current(const Scene& scene, UpAxis up) const {
-    return scene.revision() == revision_ && up == up_;
+  [[nodiscard]] bool is_current(const Scene& scene, UpAxis up, bool compress_textures) const {
+    return scene.revision() == revision_ && up == up_ && compress_textures == compress_textures_;
   }
 
   /// With no ground.
@@ -23,7 +30,9 @@ class DeviceScene {
   [[nodiscard]] const Transform& to_render() const { return to_render_; }
   /// In the scene's own space.
   [[nodiscard]] const Extents& extents() const { return extents_; }
-  [[nodiscard]] bool has_glass() const { return has_glass_; }
+  [[nodiscard]] const GlassUse& glass() const { return glass_; }
+  /// Keeps its last map, which is slow to make.
+  [[nodiscard]] DeviceSky& sky() const { return sky_; }
   /// In render space.
   [[nodiscard]] const Bounds& bounds() const { return bounds_; }
   [[nodiscard]] const MaterialTables& materials() const { return materials_; }
@@ -36,6 +45,7 @@ class DeviceScene {
   device::Device& device_;
   std::uint64_t revision_;
   UpAxis up_;
+  bool compress_textures_;
   Extents extents_;
   Transform to_render_;
   Bounds bounds_;
@@ -43,7 +53,8 @@ class DeviceScene {
   GeometryTables geometry_;
   VoxelTables voxels_;
   LampTables lamps_;
-  bool has_glass_;
+  GlassUse glass_;
+  mutable DeviceSky sky_;
   layout::Scene view_;
 };
 

@@ -7,14 +7,22 @@
 
 namespace voxlume::render {
 
-/// Everything that emits, to be chosen in proportion to its power.
+/// Everything in a scene that emits, with both ways of choosing among it.
 struct LampTables {
-  /// Sets each material's sampling density.
+  /// Tells each material how densely its lamps may be sampled.
   LampTables(const Scene& scene, const Transform& to_render, const GeometryTables& geometry,
              const VoxelTables& voxels, MaterialTables& materials);
 
   std::vector<layout::Lamp> lamps;
-  Table<layout::LampSlot> slots;
+  Table<layout::AliasSlot> slots;
+  std::vector<layout::LampNode> nodes;
+  bool painted = false;  ///< See `layout::Lamps`.
+  double power = 0;      ///< Luminous flux over pi.
+  double reach = 0;      ///< The radius of all lamps, weighted by their power.
+
+  std::vector<layout::Beam> beams;
+  Table<layout::AliasSlot> beam_slots;
+  double beam_light = 0;  ///< The sum of the luminances of their irradiance.
 };
 
 }  // namespace voxlume::render

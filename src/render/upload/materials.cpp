@@ -1,8 +1,7 @@
 #include "render/upload/materials.hpp"
 
 #include <algorithm>
-#include <array>
-#include <cstring>
+#include <cstddef>
 
 #include "base/fail.hpp"
 #include "render/convert.hpp"
@@ -10,92 +9,229 @@
 namespace voxlume::render {
 namespace {
 
-constexpr std::int32_t texture_bits = layout::material_color_texture | layout::material_emission_texture |
-                                      layout::material_lobe_texture | layout::material_texture_alpha;
+using Lobes = layout::Lobes<float, layout::Triple>;
 
-float mean_luminance(const Bitmap& bitmap) {
-  std::array<float, 256> linear{};
-  for (int i = 0; i < 256; ++i) linear[i] = srgb_to_linear(static_cast<float>(i) / 255);
-  double sum = 0;
-  for (const Rgba8 p : bitmap.pixels) sum += luminance({linear[p.r], linear[p.g], linear[p.b]});
-  return static_cast<float>(sum / static_cast<double>(bitmap.pixels.size()));
+/// Calls `visit` with the name of each parameter of the lobes, its member in `Material`, and its own.
+template <class Visit>
+void each_lobe_parameter(const Visit& visit) {
+  visit("roughness", &Material::roughness, &Lobes::roughness);
+  visit("metallic", &Material::metallic, &Lobes::metallic);
+  visit("specular", &Material::specular, &Lobes::specular);
+  visit("transmission", &Material::transmission, &Lobes::transmission);
+  visit("ior", &Material::ior, &Lobes::ior);
+  visit("diffuse_roughness", &Material::diffuse_roughness, &Lobes::diffuse_roughness);
+  visit("anisotropy", &Material::anisotropy, &Lobes::anisotropy);
+  visit("anisotropy_rotation", &Material::anisotropy_degrees, &Lobes::anisotropy_degrees);
+  visit("coat", &Material::coat, &Lobes::coat);
+  visit("coat_roughness", &Material::coat_roughness, &Lobes::coat_roughness);
+  visit("coat_ior", &Material::coat_ior, &Lobes::coat_ior);
+  visit("sheen", &Material::sheen, &Lobes::sheen);
+  visit("sheen_roughness", &Material::sheen_roughness, &Lobes::sheen_roughness);
+  visit("iridescence", &Material::iridescence, &Lobes::iridescence);
+  visit("film_ior", &Material::film_ior, &Lobes::film_ior);
+  visit("film_thickness", &Material::film_nanometers, &Lobes::film_nanometers);
+  visit("subsurface", &Material::subsurface, &Lobes::subsurface);
+  visit("specular_color", &Material::specular_color, &Lobes::specular_color);
+  visit("sheen_color", &Material::sheen_color, &Lobes::sheen_color);
+  visit("subsurface_distance", &Material::subsurface_distance, &Lobes::subsurface_distance);
+  visit("metal_eta", &Material::metal_eta, &Lobes::metal_eta);
+  visit("metal_k", &Material::metal_k, &Lobes::metal_k);
 }
 
-bool has_alpha(const Bitmap& bitmap) {
-  return std::ranges::any_of(bitmap.pixels, [](Rgba8 p) { return p.a < 255; });
+/// As a byte of `layout::Texture::targets`.
+template <class Member>
+std::int32_t target_of(Member Lobes::*member) {
+  const Lobes lobes{};
+  return static_cast<std::int32_t>(reinterpret_cast<const float*>(&(lobes.*member)) - &lobes.roughness) + 1;
 }
 
-std::int32_t flag(bool set, std::int32_t bit) { return set ? bit : 0; }
+/// Something unlit is a lamp that is not sampled, and that reflects nothing.
+Material as_emitter(const Material& m) {
+  Material lamp{.color = {},
+                .emission = m.color,
+                .opacity = m.opacity,
+                .alpha_cutoff = m.alpha_cutoff,
+                .unlit = true,
+                .color_texture = m.color_texture,
+                .ignore_texture_alpha = m.ignore_texture_alpha,
+                .emission_texture = m.color_texture};
+  if (const auto opacity = m.textures.find("opacity"); opacity != m.textures.end())
+    lamp.textures.insert(*opacity);
+  return lamp;
+}
+
+void adapt_to_voxels(Material& m, bool white) {
+  Material::each_texture(m, [](Texture& texture) { texture.bitmap = {}; });
+  if (white) m.color = {1, 1, 1};
+  if (m.opacity == 0) m = {.color = {1, 1, 1}, .transmission = 1, .ior = 1};
+  m.opacity = 1;
+  m.alpha_cutoff = 0;
+  m.thin = m.emit_both_sides = false;
+}
+
+layout::Material::Interior interior_of(const Material& m) {
+  const auto absorption = [&](float left) {
+    return std::min(-std::log(std::max(left, 1e-9f)) / m.attenuation_distance, 1e30f);
+  };
+  return {{absorption(m.attenuation_color.x), absorption(m.attenuation_color.y),
+           absorption(m.attenuation_color.z)},
+          m.scattering};
+}
 
 }  // namespace
 
-MaterialTables::MaterialTables(const Scene& scene) : textures{{.width = 1, .height = 1}} {
-  std::size_t total = 0;
-  for (const Bitmap& bitmap : scene.all<Bitmap>()) {
-    bitmaps_.push_back({.first_texel = static_cast<std::int32_t>(total)});
-    total += bitmap.pixels.size();
-    if (total > INT32_MAX) fail("a scene's textures may have at most {} texels", INT32_MAX);
+MaterialTables::MaterialTables(const Scene& scene, bool compress_textures)
+    : textures(scene), scene_(scene), compress_(compress_textures) {
+  write_single(reserve(1), {.color = {1, 1, 1}, .ior = 1});
+  write_single(reserve(1), {});
+  for (const Material& material : scene.all<Material>()) {
+    indices_.push_back(reserve(1));
+    write(indices_.back(), material, [](Material& /*as it is*/) {});
   }
-  texels = Table<std::int32_t>(total);
-  for (std::size_t i = 0; i < bitmaps_.size(); ++i) {
-    const auto& pixels = scene.all<Bitmap>()[i].pixels;
-    std::memcpy(&texels[bitmaps_[i].first_texel], pixels.data(), pixels.size() * sizeof(Rgba8));
+  textures.finish();
+}
+
+std::int32_t MaterialTables::add_for_voxels(const std::vector<Id<Material>>& ids, bool white) {
+  std::vector<std::uint32_t> key(ids.size());
+  std::ranges::transform(ids, key.begin(), &Id<Material>::index);
+  const auto [copies, is_new] = voxel_copies_.try_emplace({std::move(key), white}, size());
+  if (!is_new) return copies->second;
+  std::int32_t index = reserve(ids.size());
+  for (const Id<Material> id : ids) write(index++, get(id), [&](Material& m) { adapt_to_voxels(m, white); });
+  return copies->second;
+}
+
+std::span<const layout::Material> MaterialTables::layers_of(std::int32_t material) const {
+  const layout::Material::Layer& layer = materials[material].layer;
+  return std::span(materials).subspan(layer.count > 0 ? layer.first : material, std::max(layer.count, 1));
+}
+
+std::int32_t MaterialTables::reserve(std::size_t count) {
+  const std::int32_t first = size();
+  if (first + count > layout::triangle_material)
+    fail("a scene may hold at most {} materials", +layout::triangle_material);
+  materials.resize(first + count);
+  glows.resize(first + count);
+  return first;
+}
+
+void MaterialTables::write(std::int32_t index, Material material,
+                           const std::function<void(Material&)>& adapt) {
+  if (!material.layers.empty()) material = {.layers = material.layers};
+  adapt(material);
+  std::vector<Layer>& layers = material.layers;
+  if (layers.empty()) return write_single(index, material.unlit ? as_emitter(material) : material);
+  if (layers.size() == 1) return write(index, get(layers[0].material), adapt);
+
+  // Traversal knows only the blend, which is there as much as its layers are. A hit then picks among those.
+  const std::int32_t first = reserve(layers.size());
+  layout::Material blend = materials[0];
+  blend.base.bits = layout::material_blend;
+  blend.layer = {.first = first, .count = static_cast<std::int32_t>(layers.size())};
+  double weights = 0, present = 0, light = 0;
+  for (std::int32_t i = first; const Layer& layer : layers) {
+    write(i, get(layer.material), adapt);
+    layout::Material& record = materials[i];
+    record.layer = {layer.weight * record.cover.opacity,
+                    textures.add(layer.weight_texture, {.compressed = compress_})};
+    blend.base.bits |= (record.base.bits & ~layout::material_cutout) |
+                       flag(record.layer.texture != 0, layout::material_textured) |
+                       flag(layer.weight_texture.second_uvs, layout::material_second_uvs);
+    // A path may leave by another layer than it came in by, so all share one inside.
+    if (blend.optics.medium == 0) blend.optics.medium = record.optics.medium;
+    if (record.optics.medium != 0) record.optics.medium = blend.optics.medium;
+    weights += layer.weight;
+    present += record.layer.weight;
+    light += record.layer.weight * glows[i++].mean_luminance;
   }
-  add(scene, {.color = {1, 1, 1}});
-  add(scene, {});
-  for (const Material& material : scene.all<Material>()) add(scene, material);
+  blend.cover.opacity = weights > 0 ? static_cast<float>(present / weights) : 1;
+  blend.base.bits |= flag(blend.cover.opacity < 1, layout::material_cutout);
+  materials[index] = blend;
+  glows[index] = {light > 0 ? light / present : 0};
 }
 
-std::int32_t MaterialTables::add_for_voxels(Id<Material> id) {
-  layout::Material copy = materials[index_of(id)];
-  copy.base.bits &=
-      ~(texture_bits | layout::material_cutout | layout::material_emits_behind | layout::material_thin);
-  materials.push_back(copy);
-  brightness.push_back(luminance(Color(from_layout(copy.emission.radiance))));
-  return static_cast<std::int32_t>(materials.size() - 1);
+void MaterialTables::write_single(std::int32_t index, const Material& m) {
+  const Id<Bitmap> glow = m.emission_texture.bitmap;
+  const double light = luminance(m.emission) * (glow ? textures.mean_luminance(glow) : 1);
+  if (!m.unlit) glows[index] = {light, m.emission_texture};
+
+  const bool reflects = m.metallic + m.specular + m.transmission + m.coat + m.sheen + m.diffuse_roughness > 0;
+  const bool solid = m.transmission > 0 && !m.thin;
+  layout::Material& record = materials[index];
+  record = {.base = {to_layout(m.color), flag(reflects || m.subsurface > 0, layout::material_layered) |
+                                             flag(reflects, layout::material_reflects) |
+                                             flag(m.thin, layout::material_thin) |
+                                             flag(light > 0, layout::material_emits) |
+                                             flag(m.emit_both_sides, layout::material_emits_behind) |
+                                             flag(m.unlit, layout::material_unlit) |
+                                             flag(m.anisotropy > 0, layout::material_oriented) |
+                                             flag(m.transmission > 0, layout::material_transmits) |
+                                             flag(solid, layout::material_solid) |
+                                             flag(m.subsurface > 0 && !m.thin, layout::material_subsurface)},
+            .emission = {to_layout(m.emission), 0},
+            .optics = {m.ior, m.abbe ? (m.ior - 1) / *m.abbe : 0,
+                       flag(solid, m.priority << layout::medium_priority_shift | index)},
+            .cover = {m.opacity, m.alpha_cutoff},
+            .interior = interior_of(m),
+            .collision = {to_layout(m.scattering_color), m.scattering_anisotropy}};
+  each_lobe_parameter([&]<class Value>(const char* /*name*/, Value Material::*from, auto to) {
+    if constexpr (std::is_same_v<Value, Color>) {
+      record.lobes.*to = to_layout(m.*from);
+    } else {
+      record.lobes.*to = m.*from;
+    }
+  });
+  write_textures(record, m);
 }
 
-void MaterialTables::add_texture(const Scene& scene, const Texture& t) {
-  if (!t.bitmap) return textures.push_back(textures[0]);
-  const Bitmap& bitmap = scene.get(t.bitmap);
-  const std::int32_t bits = flag(t.wrap_u == Wrap::clamp, layout::texture_clamp_u) |
-                            flag(t.wrap_u == Wrap::mirror, layout::texture_mirror_u) |
-                            flag(t.wrap_v == Wrap::clamp, layout::texture_clamp_v) |
-                            flag(t.wrap_v == Wrap::mirror, layout::texture_mirror_v) |
-                            flag(t.nearest, layout::texture_nearest);
-  textures.push_back({bitmaps_[t.bitmap.index].first_texel, bitmap.width, bitmap.height, bits, t.u_axis.x,
-                      t.v_axis.x, t.offset.x, t.u_axis.y, t.v_axis.y, t.offset.y});
-}
-
-void MaterialTables::add(const Scene& scene, const Material& m) {
-  const Id<Bitmap> color = m.color_texture.bitmap, glow = m.emission_texture.bitmap,
-                   lobes = m.roughness_metallic_texture.bitmap;
-  const auto measured = [&](Id<Bitmap> id, auto member, const auto& measure) {
-    auto& known = bitmaps_[id.index].*member;
-    if (!known) known = measure(scene.get(id));
-    return *known;
+void MaterialTables::write_textures(layout::Material& record, const Material& m) {
+  const bool alpha =
+      m.color_texture.bitmap && !m.ignore_texture_alpha && textures.has_alpha(m.color_texture.bitmap);
+  const TexelFormat numbers{.compressed = compress_}, colors{.srgb = true, .compressed = compress_},
+      paint{.srgb = true, .cutout = alpha, .compressed = compress_};
+  const auto named = [&](const char* name) {
+    const auto found = m.textures.find(name);
+    return found != m.textures.end() ? found->second : Texture{};
   };
-  const bool alpha = color && !m.ignore_texture_alpha && measured(color, &BitmapFacts::has_alpha, has_alpha);
-  brightness.push_back(luminance(m.emission) *
-                       (glow ? measured(glow, &BitmapFacts::mean_luminance, mean_luminance) : 1));
+  const std::int32_t first = textures.size();
+  record.maps = {textures.add(m.color_texture, paint),
+                 textures.add(m.emission_texture, m.unlit ? paint : colors), textures.size()};
+  textures.add(m.roughness_metallic_texture, numbers,
+               target_of(&Lobes::roughness) << 8 | target_of(&Lobes::metallic) << 16);
+  each_lobe_parameter([&]<class Value>(const char* name, Value Material::* /*from*/, auto to) {
+    const Texture texture = named(name);
+    if (std::is_same_v<Value, Color>) {
+      textures.add(texture, colors, target_of(to) * 0x010101 + 0x020100);
+    } else {
+      textures.add(texture, numbers, target_of(to) << 8 * static_cast<int>(texture.channel));
+    }
+  });
+  record.cover.first_texture = record.maps.end_for_lobes = textures.size();
 
-  const std::int32_t bits =
-      flag(m.metallic + m.specular + m.transmission > 0, layout::material_glossy) |
-      flag(m.thin, layout::material_thin) | flag(brightness.back() > 0, layout::material_emits) |
-      flag(m.emit_both_sides, layout::material_emits_behind) |
-      flag(bool(color), layout::material_color_texture) |
-      flag(bool(glow), layout::material_emission_texture) | flag(bool(lobes), layout::material_lobe_texture) |
-      flag(alpha, layout::material_texture_alpha) |
-      flag(alpha || m.opacity < 1 || m.alpha_cutoff > 1, layout::material_cutout);
-  const bool textured = (bits & texture_bits) != 0;
-  materials.push_back(
-      {{to_layout(m.color), bits},
-       {to_layout(m.emission), 0},
-       {m.roughness, m.metallic, m.specular, m.transmission},
-       {m.ior, m.opacity, m.alpha_cutoff, textured ? static_cast<std::int32_t>(textures.size()) : 0}});
-  if (!textured) return;
-  for (const Texture* texture : {&m.color_texture, &m.emission_texture, &m.roughness_metallic_texture})
-    add_texture(scene, *texture);
+  Texture color_alpha = m.color_texture;
+  color_alpha.channel = Channel::alpha;
+  if (alpha) textures.add(color_alpha, paint);
+  textures.add(named("opacity"), numbers);
+  record.cover.end_texture = textures.size();
+
+  // Two colours a block are too few for directions, so these are compressed only when asked by name.
+  const auto direction = [&](Texture texture, float scale) {
+    texture.high = scale;
+    return textures.add(texture, {});
+  };
+  record.directions = {direction(m.normal_texture, m.normal_scale),
+                       direction(m.coat_normal_texture, m.coat_normal_scale),
+                       direction(m.anisotropy_direction_texture, 1)};
+
+  bool second_uvs = false;
+  Material::each_texture(m, [&](const Texture& texture) { second_uvs = second_uvs || texture.second_uvs; });
+  record.base.bits |=
+      flag(textures.size() > first, layout::material_textured) |
+      flag(textures.size() > record.cover.end_texture, layout::material_oriented) |
+      flag(second_uvs, layout::material_second_uvs) |
+      flag(m.ignore_texture_alpha, layout::material_ignores_alpha) |
+      flag(record.cover.end_texture > record.cover.first_texture || m.opacity < 1 || m.alpha_cutoff > 1,
+           layout::material_cutout);
 }
 
 }  // namespace voxlume::render

@@ -1,51 +1,60 @@
 #pragma once
 
-#include <optional>
+#include <functional>
+#include <map>
 #include <vector>
 
 #include <voxlume/scene.hpp>
 
-#include "base/memory.hpp"
 #include "layout/scene.hpp"
+#include "render/upload/textures.hpp"
 
 namespace voxlume::render {
 
-/// A scene's materials and textures. Material 0 is the ground's, and each grid adds copies of its own.
+/// A scene's materials and textures. Material 0 is the ground's and the air's, and grids add copies of their
+/// own.
 class MaterialTables {
  public:
-  explicit MaterialTables(const Scene& scene);
+  /// The scene must outlive the calls to `add_for_voxels`.
+  MaterialTables(const Scene& scene, bool compress_textures);
 
-  [[nodiscard]] static std::int32_t index_of(Id<Material> id) {
-    return id ? static_cast<std::int32_t>(id.index) + 2 : 1;
-  }
+  [[nodiscard]] std::int32_t index_of(Id<Material> id) const { return id ? indices_[id.index] : 1; }
 
-  /// Adds a copy for voxels, which have neither textures nor cut-outs, and returns its index.
-  std::int32_t add_for_voxels(Id<Material> id);
+  /// Adds copies of these materials, one after another, for voxels, which have neither textures nor cut-outs.
+  /// Returns the first's index. `white` is for true colours, which take the place of a material's.
+  std::int32_t add_for_voxels(const std::vector<Id<Material>>& ids, bool white);
 
   [[nodiscard]] bool has(std::int32_t material, std::int32_t bits) const {
     return (materials[material].base.bits & bits) != 0;
   }
-  [[nodiscard]] bool is_opaque(std::int32_t material) const {
-    return materials[material].lobes.transmission == 0;
-  }
+  [[nodiscard]] bool is_opaque(std::int32_t material) const { return materials[material].optics.medium == 0; }
+  /// The records that a hit may be shaded by: its layers, or itself.
+  [[nodiscard]] std::span<const layout::Material> layers_of(std::int32_t material) const;
 
-  std::vector<layout::Material> materials;
-  std::vector<double> brightness;  ///< Of each material: the mean luminance that it emits.
-  std::vector<layout::Texture> textures;
-  Table<std::int32_t> texels;
-
- private:
-  /// Many materials may share a bitmap, so what takes a pass over its pixels is found once, when needed.
-  struct BitmapFacts {
-    std::int32_t first_texel = 0;
-    std::optional<bool> has_alpha{};
-    std::optional<float> mean_luminance{};
+  /// What is known of a material that emits.
+  struct Glow {
+    double mean_luminance = 0;
+    Texture texture{};
   };
 
-  void add(const Scene& scene, const Material& material);
-  void add_texture(const Scene& scene, const Texture& texture);
+  std::vector<layout::Material> materials;
+  std::vector<Glow> glows;  ///< Of each material; none for one that is not sampled.
+  TextureTables textures;
 
-  std::vector<BitmapFacts> bitmaps_;
+ private:
+  [[nodiscard]] std::int32_t size() const { return static_cast<std::int32_t>(materials.size()); }
+  [[nodiscard]] Material get(Id<Material> id) const { return id ? scene_.get(id) : Material{}; }
+
+  std::int32_t reserve(std::size_t count);
+  /// `adapt` changes the material, or each of its layers, first.
+  void write(std::int32_t index, Material material, const std::function<void(Material&)>& adapt);
+  void write_single(std::int32_t index, const Material& material);
+  void write_textures(layout::Material& record, const Material& material);
+
+  const Scene& scene_;
+  bool compress_;
+  std::vector<std::int32_t> indices_;
+  std::map<std::pair<std::vector<std::uint32_t>, bool>, std::int32_t> voxel_copies_;
 };
 
 }  // namespace voxlume::render

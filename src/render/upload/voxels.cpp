@@ -2,7 +2,7 @@
 
 #include <algorithm>
 #include <cstring>
-#include <map>
+
 #include <utility>
 
 #include "accel/binary_tree.hpp"
@@ -84,8 +84,9 @@ VoxelTables::VoxelTables(const Scene& scene, const Transform& to_render, Materia
   for (const VoxelGrid& grid : grids) {
     GridSlot& slot = slots.emplace_back(slot_for(grid));
     slot.first_page = std::exchange(page_count, page_count + slot.page_count());
-    slot.block_materials = static_cast<std::int32_t>(materials.materials.size());
-    for (const BlockType& type : grid.block_types) materials.add_for_voxels(type.material);
+    std::vector<Id<Material>> types(grid.block_types.size());
+    std::ranges::transform(grid.block_types, types.begin(), &BlockType::material);
+    slot.block_materials = materials.add_for_voxels(types, false);
     for (const auto& [key, chunk] : grid.chunks()) {
       chunks.push_back(
           {chunk.get(),
@@ -109,15 +110,10 @@ VoxelTables::VoxelTables(const Scene& scene, const Transform& to_render, Materia
   });
 
   std::vector<accel::Primitive> boxes;
-  std::map<std::uint32_t, std::int32_t> color_materials;
+
   for (const Object& object : scene.all<Object>()) {
     const auto* id = std::get_if<Id<VoxelGrid>>(&object.shape);
     if (id == nullptr || slots[id->index].bounds.empty() || !is_invertible(object.transform)) continue;
-    const auto [color_material, is_new] = color_materials.try_emplace(object.material.index);
-    if (is_new) {
-      color_material->second = materials.add_for_voxels(object.material);
-      materials.materials.back().base.color = {1, 1, 1};
-    }
     const GridSlot& slot = slots[id->index];
     const Int3 first_cell = slot.first_chunk * VoxelChunk::side;
     const Transform to_world = to_render * object.transform * Transform::translate(Double3(first_cell));
@@ -127,11 +123,19 @@ VoxelTables::VoxelTables(const Scene& scene, const Transform& to_render, Materia
                        instances.size());
     instances.push_back({to_layout(to_world.inverse()), to_layout(to_world),
                          static_cast<std::int32_t>(slot.first_page), slot.size.x, slot.size.x * slot.size.z,
-                         to_layout(cells.lower), to_layout(cells.upper), color_material->second,
-                         slot.block_materials});
-    sources.push_back({*id, first_cell});
+                         to_layout(cells.lower), to_layout(cells.upper),
+                         materials.add_for_voxels({object.material}, true), slot.block_materials});
+    sources.push_back({*id, first_cell, static_cast<std::uint32_t>(&object - scene.all<Object>().data())});
   }
   if (!boxes.empty()) flatten(*accel::build_binary_tree(boxes, 1), nodes);
+}
+
+Voxel VoxelTables::voxel_at(const Scene& scene, std::size_t instance, Double3 point) const {
+  const layout::GridInstance& grid = instances[instance];
+  const Double3 p = from_layout(grid.to_local).point(point);
+  if (max_component(from_layout(grid.lower) - p) >= 0 || max_component(p - from_layout(grid.upper)) >= 0)
+    return {};
+  return scene.get(sources[instance].grid).get(Int3(p) + sources[instance].first_cell);
 }
 
 }  // namespace voxlume::render

@@ -22,7 +22,11 @@ struct VoxelTables {
   struct Source {
     Id<VoxelGrid> grid;
     Int3 first_cell;  ///< The grid's cell that is the instance's (0, 0, 0).
+    std::uint32_t object;
   };
+
+  /// What an instance holds at a point of render space.
+  [[nodiscard]] Voxel voxel_at(const Scene& scene, std::size_t instance, Double3 point) const;
 
   std::vector<layout::GridInstance> instances;
   std::vector<Source> sources;

@@ -31,11 +31,14 @@ void resolve(gpu::Launch& launch) {
   layout::Scene& scene = launch.scene;
   layout::Voxels& voxels = scene.voxels;
   resolve(1, scene.bvh, scene.instances, scene.vertices, scene.paint, scene.triangles, scene.spheres,
-          scene.materials, scene.textures, scene.texels, scene.lamps, scene.lamp_slots);
+          scene.materials, scene.textures, scene.texture_levels, scene.texels, scene.details, scene.albedo);
+  layout::Sky& sky = launch.frame.sky;
+  resolve(1, scene.lamps.lamps, scene.lamps.slots, scene.lamps.nodes, sky.map.texels, sky.map.splits,
+          sky.beams, sky.beam_slots);
   resolve(1, voxels.nodes, voxels.instances, voxels.pages, voxels.bricks, voxels.chunk_starts, voxels.words);
-  resolve(1, launch.tiles, launch.sums);
+  resolve(1, launch.tiles, launch.sums, launch.ray_counts, launch.development.cube);
   resolve(launch.count, launch.hits, launch.tallies, launch.radiance, launch.pixels);
-  for (gpu::Queue* queue : {&launch.in, &launch.next, &launch.sun, &launch.lamps}) {
+  for (gpu::Queue* queue : {&launch.in, &launch.next, &launch.sky, &launch.lamps}) {
     resolve(launch.count, queue->rays, queue->items);
     resolve(1, queue->size);
   }

@@ -50,7 +50,7 @@ VOXLUME_KERNEL void gathers(const Columns& in, Columns& out) {
 
 VOXLUME_KERNEL void add_rows(const Columns& in, Columns& out) {
   const Reader r{in};
-  add_to_rows(reinterpret_cast<float*>(&out), r.i(3), r.f(0), r.f(1), r.f(2));
+  add_to_rows(reinterpret_cast<float*>(&out), r.i(3), r.f(0), r.f(1), r.f(2), r.f(4));
 }
 
 VOXLUME_KERNEL void copy_lanes(const Columns& in, Columns& out) {

@@ -35,7 +35,7 @@ void trace_query(const layout::Scene& scene, const layout::RayColumns& in, const
   (in.query == Query::closest ? trace_columns<Query::closest> : trace_columns<Query::any>)(scene, in, out);
 }
 
-void develop(const layout::Triple* radiance, std::size_t count, float gain, layout::ToneMap map,
+void develop(const layout::Triple* radiance, std::size_t count, const layout::Development& how,
              std::int32_t* pixels) {
   for (std::size_t i = 0; i < count; i += lane_count) {
     const int size = static_cast<int>(count - i < lane_count ? count - i : lane_count);
@@ -43,7 +43,7 @@ void develop(const layout::Triple* radiance, std::size_t count, float gain, layo
     const Int at = min(lane_index(), size - 1) * 3;
     const Vec3 color{float_from_bits(gather(words, at)), float_from_bits(gather(words, at + 1)),
                      float_from_bits(gather(words, at + 2))};
-    const Int encoded = encode_pixel(tone_map(map, color * gain));
+    const Int encoded = develop_pixel(how, color);
     __builtin_memcpy(pixels + i, &encoded, size * sizeof(std::int32_t));
   }
 }

@@ -1,7 +1,7 @@
 /// One thread takes a tile's paths through every stage, in queues that stay in its cache.
 
 #include "device/cpu/target/schedule.hpp"
-#include "kernel/path/stages.hpp"
+#include "kernel/path/vertex.hpp"
 #include "lanes/packer.hpp"
 
 namespace voxlume::VOXLUME_TARGET {
@@ -42,10 +42,10 @@ class TileRenderer {
     for (int done = 0; done < tile.sample_count; done += samples_in_flight) {
       const int left = tile.sample_count - done;
       start(tile, tile.first_sample + done, left < samples_in_flight ? left : samples_in_flight);
-      for (int bounces = 0; paths_.size > 0; ++bounces) {
-        extend(bounces);
-        shade(bounces);
-        settle(sun_, bounces == 0);
+      for (int depth = 0; paths_.size > 0; ++depth) {
+        extend(depth);
+        shade(depth);
+        settle(sky_, depth == 0 && frame_.sky.map_chance == 0);
         settle(lamps_, false);
       }
     }
@@ -53,8 +53,9 @@ class TileRenderer {
   }
 
  private:
-  VOXLUME_KERNEL void add(Mask lanes, Int pixel, Vec3 radiance) {
-    add_to_rows(sums_.rows[0], select(lanes, pixel, layout::tile_pixels), radiance.x, radiance.y, radiance.z);
+  VOXLUME_KERNEL void add(Mask lanes, Int pixel, const Deposit& deposit) {
+    const auto& [color, fourth] = deposit;
+    add_to_rows(sums_.rows[0], select(lanes, pixel, layout::tile_pixels), color.x, color.y, color.z, fourth);
   }
 
   /// A pixel's samples are neighbours in a packet, and pixels follow a Z curve, so that packets are narrow.
@@ -64,41 +65,44 @@ class TileRenderer {
       const Int index = lane_index() + i, sample = index & ((1 << shift) - 1);
       const auto [x, y] = z_curve(index >> shift);
       const PathRay next =
-          generate(frame_, x + tile.x, y + tile.y, sample + first_sample, x + y * layout::tile_side);
-      paths_.push((x < tile.width) & (y < tile.height) & (sample < samples) & (next.ray.t_max >= 0.0f),
-                  next.ray, next.path);
+          generate(scene_, frame_, x + tile.x, y + tile.y, sample + first_sample, x + y * layout::tile_side);
+      const Mask wanted = (x < tile.width) & (y < tile.height) & (sample < samples),
+                 blank = wanted & (next.ray.t_max < 0.0f);
+      if (any(blank)) add(blank, next.path.pixel, nothing_seen(frame_));
+      paths_.push(wanted & !blank, next.ray, next.path);
     }
   }
 
-  /// Traces the paths' rays, and keeps the paths that hit something.
-  [[gnu::noinline]] void extend(int bounces) {
+  /// Traces the paths' rays, and keeps the paths that do not escape.
+  [[gnu::noinline]] void extend(int depth) {
     ray_count_ += paths_.size;
     const int packets = paths_.drain();
-    trace<Query::closest>(scene_, paths_.rays, hits_, packets, bounces == 0);
+    trace<Query::closest>(scene_, paths_.rays, hits_, packets, depth == 0);
     for (int p = 0; p < packets; ++p) {
       const Ray& ray = paths_.rays[p];
       const Path& path = paths_.items[p];
-      const Mask hit = hits_[p].source != layout::hit_nothing, escaped = (ray.t_max >= 0.0f) & !hit;
-      if (any(escaped)) add(escaped, path.pixel, escape(frame_, ray, path, bounces));
-      if (all(hit) && paths_.size == p * lane_count) {
+      const Mask active = ray.t_max >= 0.0f, escaped = active & escapes(frame_, ray, path, hits_[p]),
+                 kept = active & !escaped;
+      if (any(escaped)) add(escaped, path.pixel, escape(scene_, frame_, ray, path));
+      if (all(kept) && paths_.size == p * lane_count) {
         paths_.size += lane_count;
-      } else {
-        paths_.push(hit, ray, path).append(hits_, hits_[p]);
+      } else if (any(kept)) {
+        paths_.push(kept, ray, path).append(hits_, hits_[p]);
       }
     }
   }
 
-  [[gnu::noinline]] void shade(int bounces) {
+  [[gnu::noinline]] void shade(int depth) {
     const int packets = paths_.drain();
     for (int p = 0; p < packets; ++p) {
       const Path& path = paths_.items[p];
-      const PathVertex vertex(scene_, frame_, paths_.rays[p], path, hits_[p], bounces);
-      if (any(vertex.emits())) add(vertex.emits(), path.pixel, vertex.emitted());
-      vertex.go_on(
-          [&](const Connection& c) VOXLUME_LAMBDA { sun_.push(c.ray.t_max >= 0.0f, c.ray, c.shadow); },
-          [&](const Connection& c) VOXLUME_LAMBDA { lamps_.push(c.ray.t_max >= 0.0f, c.ray, c.shadow); },
-          [&](const PathRay& next)
-              VOXLUME_LAMBDA { paths_.push(next.ray.t_max >= 0.0f, next.ray, next.path); });
+      PathVertex(scene_, frame_, paths_.rays[p], path, hits_[p], depth)
+          .shade([&](Mask lanes, const Deposit& deposit) VOXLUME_LAMBDA { add(lanes, path.pixel, deposit); },
+                 [&](const Connection& c) VOXLUME_LAMBDA { sky_.push(c.ray.t_max >= 0.0f, c.ray, c.shadow); },
+                 [&](const Connection& c)
+                     VOXLUME_LAMBDA { lamps_.push(c.ray.t_max >= 0.0f, c.ray, c.shadow); },
+                 [&](const PathRay& next)
+                     VOXLUME_LAMBDA { paths_.push(next.ray.t_max >= 0.0f, next.ray, next.path); });
     }
   }
 
@@ -110,10 +114,13 @@ class TileRenderer {
       (crossings > 0 ? trace<Query::closest> : trace<Query::any>)(scene_, queue.rays, hits_, packets,
                                                                   coherent);
       for (int p = 0; p < packets; ++p) {
+        const Ray& ray = queue.rays[p];
+        const Shadow& shadow = queue.items[p];
         const Mask blocked = hits_[p].source != layout::hit_nothing;
-        add((queue.rays[p].t_max >= 0.0f) & !blocked, queue.items[p].pixel, queue.items[p].radiance);
+        add((ray.t_max >= 0.0f) & !blocked, shadow.pixel,
+            {light_at(scene_, frame_, ray, shadow, ray.t_max), 0.0f});
         if (crossings == 0 || !any(blocked)) continue;
-        const Connection beyond = cross_glass(scene_, queue.rays[p], queue.items[p], hits_[p]);
+        const Connection beyond = cross_surface(scene_, frame_, ray, shadow, hits_[p]);
         queue.push(beyond.ray.t_max >= 0.0f, beyond.ray, beyond.shadow);
       }
     }
@@ -124,7 +131,7 @@ class TileRenderer {
   layout::TileSums& sums_;
   std::uint64_t ray_count_ = 0;
   Queue<Path> paths_;
-  Queue<Shadow> sun_, lamps_;
+  Queue<Shadow> sky_, lamps_;
   Hit hits_[max_packets + 1];
 };
 

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "device/gpu/launch.hpp"
-#include "kernel/path/stages.hpp"
+#include "kernel/path/vertex.hpp"
 #include "kernel/post/tone_map.hpp"
 #include "kernel/trace/compressed.hpp"
 #include "kernel/trace/ground.hpp"
@@ -37,11 +37,15 @@ VOXLUME_KERNEL void push(const gpu::Queue& queue, const Ray& ray, const Item& it
   write(queue.items[i], item);
 }
 
-/// Counts a ray, and the light that it found.
-VOXLUME_KERNEL void tally(const gpu::Launch& launch, Int path, Vec3 radiance) {
-  gpu::Tally& sum = launch.tallies[first(path)];
-  sum = {sum.red + first(radiance.x), sum.green + first(radiance.y), sum.blue + first(radiance.z),
-         sum.rays + 1};
+VOXLUME_KERNEL void add(gpu::Tally& tally, const Deposit& deposit) {
+  add_to_rows(tally.columns, 0, deposit.color.x, deposit.color.y, deposit.color.z, deposit.fourth);
+}
+
+/// Of the path that has just traced a ray.
+VOXLUME_KERNEL gpu::Tally& count_ray(const gpu::Launch& launch, Int path) {
+  gpu::Tally& tally = launch.tallies[first(path)];
+  tally.rays += 1;
+  return tally;
 }
 
 VOXLUME_KERNEL void start_paths(const gpu::Launch& launch, int i) {
@@ -51,7 +55,8 @@ VOXLUME_KERNEL void start_paths(const gpu::Launch& launch, int i) {
   const PixelPlace place = z_curve(pixel % layout::tile_pixels);
   if (sample >= tile.sample_count || !any((place.x < tile.width) & (place.y < tile.height))) return;
   const PathRay start =
-      generate(launch.frame, place.x + tile.x, place.y + tile.y, tile.first_sample + sample, i);
+      generate(launch.scene, launch.frame, place.x + tile.x, place.y + tile.y, tile.first_sample + sample, i);
+  if (any(start.ray.t_max < 0.0f)) add(launch.tallies[i], nothing_seen(launch.frame));
   push(launch.next, start.ray, start.path);
 }
 
@@ -81,27 +86,30 @@ VOXLUME_KERNEL void shade_paths(const gpu::Launch& launch, int i) {
   const Ray ray = read<Ray>(launch.in.rays[i]);
   const Path path = read<Path>(launch.in.items[i]);
   const Hit hit = read<Hit>(launch.hits[i]);
-  if (any(hit.source == layout::hit_nothing))
-    return tally(launch, path.pixel, escape(launch.frame, ray, path, launch.bounces));
-
-  const PathVertex vertex(launch.scene, launch.frame, ray, path, hit, launch.bounces);
-  tally(launch, path.pixel, any(vertex.emits()) ? vertex.emitted() : splat(0.0f));
-  vertex.go_on([&](const Connection& c) { push(launch.sun, c.ray, c.shadow); },
-               [&](const Connection& c) { push(launch.lamps, c.ray, c.shadow); },
-               [&](const PathRay& next) { push(launch.next, next.ray, next.path); });
+  gpu::Tally& tally = count_ray(launch, path.pixel);
+  if (any(escapes(launch.frame, ray, path, hit)))
+    return add(tally, escape(launch.scene, launch.frame, ray, path));
+  PathVertex(launch.scene, launch.frame, ray, path, hit, launch.depth)
+      .shade([&](Mask /*lanes*/, const Deposit& deposit) { add(tally, deposit); },
+             [&](const Connection& c) { push(launch.sky, c.ray, c.shadow); },
+             [&](const Connection& c) { push(launch.lamps, c.ray, c.shadow); },
+             [&](const PathRay& next) { push(launch.next, next.ray, next.path); });
 }
 
 VOXLUME_KERNEL void settle_shadows(const gpu::Launch& launch, int i) {
   const Shadow shadow = read<Shadow>(launch.in.items[i]);
-  tally(launch, shadow.pixel, launch.hits[i].source == layout::hit_nothing ? shadow.radiance : splat(0.0f));
+  gpu::Tally& tally = count_ray(launch, shadow.pixel);
+  if (launch.hits[i].source != layout::hit_nothing) return;
+  const Ray ray = read<Ray>(launch.in.rays[i]);
+  add(tally, {light_at(launch.scene, launch.frame, ray, shadow, ray.t_max), 0.0f});
 }
 
-/// The same after a query for the closest hit, from which rays that met glass go on into `next`.
+/// The same after a query for the closest hit, from which rays that may pass it go on into `next`.
 VOXLUME_KERNEL void cross_shadows(const gpu::Launch& launch, int i) {
   settle_shadows(launch, i);
   if (launch.hits[i].source == layout::hit_nothing) return;
-  const Connection beyond = cross_glass(launch.scene, read<Ray>(launch.in.rays[i]),
-                                        read<Shadow>(launch.in.items[i]), read<Hit>(launch.hits[i]));
+  const Connection beyond = cross_surface(launch.scene, launch.frame, read<Ray>(launch.in.rays[i]),
+                                          read<Shadow>(launch.in.items[i]), read<Hit>(launch.hits[i]));
   push(launch.next, beyond.ray, beyond.shadow);
 }
 
@@ -109,18 +117,17 @@ VOXLUME_KERNEL void sum_tiles(const gpu::Launch& launch, int pixel) {
   gpu::Tally sum{};
   for (int i = pixel * launch.samples; i < (pixel + 1) * launch.samples; ++i) {
     const gpu::Tally one = launch.tallies[i];
-    sum = {sum.red + one.red, sum.green + one.green, sum.blue + one.blue, sum.rays + one.rays};
+    for (int column = 0; column < 4; ++column) sum.columns[column] += one.columns[column];
+    sum.rays += one.rays;
   }
   const PixelPlace place = z_curve(pixel % layout::tile_pixels);
   float* row = launch.sums[pixel / layout::tile_pixels].rows[first(place.x + place.y * layout::tile_side)];
-  row[0] = sum.red;
-  row[1] = sum.green;
-  row[2] = sum.blue;
-  row[3] = sum.rays;
+  for (int column = 0; column < 4; ++column) row[column] = sum.columns[column];
+  launch.ray_counts[pixel] = sum.rays;
 }
 
 VOXLUME_KERNEL void develop_pixels(const gpu::Launch& launch, int i) {
-  launch.pixels[i] = first(encode_pixel(tone_map(launch.tone_map, splat(launch.radiance[i]) * launch.gain)));
+  launch.pixels[i] = first(develop_pixel(launch.development, splat(launch.radiance[i])));
 }
 
 }  // namespace voxlume::VOXLUME_TARGET

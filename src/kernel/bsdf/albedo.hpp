@@ -1,0 +1,88 @@
+/// How much each lobe scatters in all, which tells what it loses between facets and what it leaves for the
+/// layer beneath. `device/albedo/tabulate.cpp` integrates these same lobes when the library is built.
+#pragma once
+
+#include "kernel/bsdf/fresnel.hpp"
+#include "kernel/bsdf/ggx.hpp"
+#include "kernel/bsdf/matte.hpp"
+#include "layout/material.hpp"
+
+namespace voxlume::VOXLUME_TARGET {
+
+struct AlbedoRow {
+  Float a, b, c, d;
+};
+
+VOXLUME_KERNEL AlbedoRow mix(const AlbedoRow& p, const AlbedoRow& q, Float t) {
+  return {mix(p.a, q.a, t), mix(p.b, q.b, t), mix(p.c, q.c, t), mix(p.d, q.d, t)};
+}
+
+/// Where a number from 0 to 1 lies among `size` entries.
+struct TablePlace {
+  Int index;
+  Float weight;
+
+  VOXLUME_KERNEL TablePlace(Float x, int size) {
+    const Float scaled = saturate(x) * (static_cast<float>(size) - 1.0001f);
+    index = floor_to_int(scaled);
+    weight = scaled - to_float(index);
+  }
+};
+
+VOXLUME_KERNEL AlbedoRow albedo_in_slice(const float* table, Int slice, Float cosine, Float roughness) {
+  constexpr int side = layout::AlbedoTables::side;
+  const TablePlace x(safe_sqrt(cosine), side), y(roughness, side);
+  const Int corner = (slice * side + y.index) * side + x.index;
+  const auto row = [&](std::size_t offset) VOXLUME_LAMBDA {
+    Float columns[4];
+    gather_rows(table + 4 * offset, corner, columns);
+    return AlbedoRow{columns[0], columns[1], columns[2], columns[3]};
+  };
+  return mix(mix(row(0), row(1), x.weight), mix(row(side), row(side + 1), x.weight), y.weight);
+}
+
+VOXLUME_RARE AlbedoRow albedo_in(const float* table, const Vec3& cosine_roughness_depth) {
+  const auto& [cosine, roughness, depth] = cosine_roughness_depth;
+  const TablePlace z(depth, layout::AlbedoTables::depth);
+  return mix(albedo_in_slice(table, z.index, cosine, roughness),
+             albedo_in_slice(table, z.index + 1, cosine, roughness), z.weight);
+}
+
+/// The isotropic table's depth, which is finest where indices nearly match.
+VOXLUME_KERNEL Float depth_of_eta(Float eta) {
+  return sqrt(abs(eta - 1.0f) / (eta + 1.0f) * ((greatest_eta + 1) / (greatest_eta - 1)));
+}
+
+struct FacetAlbedo {
+  Float mirror;     ///< If every facet reflected all light.
+  Float reflected;  ///< By a dielectric, met from its thinner side.
+  Float total;      ///< What it reflects and refracts.
+};
+
+VOXLUME_KERNEL FacetAlbedo facet_albedo(const layout::AlbedoTables& tables, Float cosine, Float alpha,
+                                        Float eta) {
+  const AlbedoRow row = albedo_in(tables.isotropic[0][0][0], {cosine, sqrt(alpha), depth_of_eta(eta)});
+  return {row.a, row.b, select(eta > 1.0f, row.c, row.d)};
+}
+
+/// `FacetAlbedo::mirror` of stretched facets, with their anisotropy for depth. The cosine is that of the
+/// direction along x that is as much masked as `wo`, and a row holds the azimuths 0, 30, 60 and 90 degrees of
+/// the stretched direction: by those, albedo is smooth however thin the lobe.
+VOXLUME_KERNEL Float anisotropic_albedo(const layout::AlbedoTables& tables, Vec3 wo, const Ggx& ggx,
+                                        Float anisotropy) {
+  const Float x2 = square(wo.x), y2 = square(wo.y * ggx.alpha_y / ggx.alpha_x);
+  const AlbedoRow row = albedo_in(tables.anisotropic[0][0][0],
+                                  {wo.z / sqrt(x2 + y2 + square(wo.z)), sqrt(ggx.alpha_y), anisotropy});
+  // The cubic through the four, in the cosine of twice the azimuth.
+  const Float c = (x2 - y2) / max(x2 + y2, 1e-20f), ends = (c * c - 0.25f) * (2.0f / 3),
+              middle = (1.0f - c * c) * (4.0f / 3);
+  return ends * (row.a * (1.0f + c) + row.d * (1.0f - c)) +
+         middle * (row.b * (0.5f + c) + row.c * (0.5f - c));
+}
+
+VOXLUME_KERNEL Float sheen_albedo(const layout::AlbedoTables& tables, Float cosine, Float roughness) {
+  return albedo_in_slice(tables.sheen[0][0], 0, cosine, (roughness - smoothest_sheen) / (1 - smoothest_sheen))
+      .a;
+}
+
+}  // namespace voxlume::VOXLUME_TARGET

@@ -1,0 +1,129 @@
+/// How a path begins and ends. The stages in this folder hold all the lighting maths; a device's schedule
+/// only moves packets between them.
+#pragma once
+
+#include "kernel/light/sky.hpp"
+#include "kernel/medium/media.hpp"
+#include "kernel/medium/volume.hpp"
+#include "kernel/path/camera.hpp"
+
+namespace voxlume::VOXLUME_TARGET {
+
+enum PathState : std::int32_t {
+  path_bounces = 0xffff,     ///< Its scattering events so far.
+  path_diffused = 1 << 16,   ///< One of them was wide.
+  path_dispersed = 1 << 17,  ///< Its throughput has the weight of its wavelength.
+  path_diving = 1 << 18,     ///< Going down under a surface.
+  path_surfacing = 1 << 19,  ///< Coming back up.
+  path_burrowing = path_diving | path_surfacing,
+};
+
+/// What a path carries beside its ray. Queues copy whatever is added here.
+struct Path {
+  Vec3 throughput;
+  Float pdf;       ///< Of the ray's direction; `far_away` where no light sample could have taken it.
+  Float straight;  ///< How far it has come through surfaces that shadow rays cross.
+  /// A cone about the ray, for mip levels (Akenine-Moller et al. 2019): its width here, and its growth.
+  Float cone_width, cone_angle;
+  Sampler sampler;
+  Media media;
+  Int state;
+  Int pixel;  ///< The schedule's name for it.
+
+  [[nodiscard]] VOXLUME_KERNEL Int bounces() const { return state & path_bounces; }
+};
+
+/// A ray ends short of `far_away` where it would collide with a medium, or turn back under a surface.
+struct PathRay {
+  Ray ray;
+  Path path;
+};
+
+/// What is added to a pixel: the columns of a `layout::Pass`.
+struct Deposit {
+  Vec3 color;
+  Float fourth;
+};
+
+/// The pairs of dimensions that a path draws: some once, and the positive ones for each of its rays.
+enum Draw {
+  draw_wavelength = -3,
+  draw_first_flight,
+  draw_lens,
+  draw_film,
+  draw_direction,
+  draw_choices,
+  draw_sky,
+  draw_lamp,
+  draw_roulette_and_flight,
+  draw_layer,
+  draws_per_ray = draw_layer
+};
+
+/// An idle ray is a blank part of the film.
+VOXLUME_KERNEL PathRay generate(const layout::Scene& scene, const layout::Frame& frame, Int x, Int y,
+                                Int sample, Int pixel) {
+  const Sampler sampler = make_sampler(frame.seed, x, y, sample);
+  const bool centred = frame.pass == layout::Pass::center;
+  const Vec2 offset =
+      centred ? Vec2{0.0f, 0.0f} : sample_filter(frame.filter, sampler.pair(draw_film).unit());
+  Ray ray = camera_ray(frame.camera, {to_float(x) + 0.5f + offset.x, to_float(y) + 0.5f + offset.y},
+                       frame.camera.has_lens && !centred ? sampler.pair(draw_lens).unit() : Vec2{0.5f, 0.5f});
+  // Later samples have neighbours, and so stand for less of the pixel.
+  const Float share = frame.mipmaps ? 1.0f / sqrt(to_float(sample + 1)) : 0.0f;
+  Path path{splat(1.0f),
+            far_away,
+            0.0f,
+            frame.camera.pixel_width * share,
+            frame.camera.pixel_angle * share,
+            sampler,
+            {},
+            0,
+            pixel};
+  VOXLUME_UNROLL
+  for (int i = 0; i < layout::media_depth; ++i) path.media.entries[i] = frame.camera_media[i];
+  if (frame.has_media) {
+    const Float u = to_unit(sampler.pair(draw_first_flight).x);
+    ray.t_max = min(ray.t_max, Passage(scene, frame.fog, path.media.top(), ray).sample_distance(u));
+  }
+  return {ray, path};
+}
+
+/// What a pixel may be given of light that has scattered `bounces` times: finite, and within the frame's
+/// limit once the path has been diffuse.
+VOXLUME_KERNEL Vec3 admit(const layout::Frame& frame, const Path& path, Int bounces, Vec3 radiance) {
+  const Float brightest = max_component(radiance);
+  const Float limit =
+      select((bounces > 1) & has_any(path.state, path_diffused), frame.indirect_limit, far_away);
+  const Vec3 limited = select(brightest > limit, radiance * (limit / brightest), radiance);
+  return select(radiance.x + radiance.y + radiance.z < far_away, limited, splat(0.0f));
+}
+
+/// Whether a ray that is not idle goes to `escape` rather than to a vertex.
+VOXLUME_KERNEL Mask escapes(const layout::Frame& frame, const Ray& ray, const Path& path, const Hit& hit) {
+  const Mask leaves = (hit.source == layout::hit_nothing) & (ray.t_max >= far_away);
+  if (frame.pass != layout::Pass::under_ground && frame.pass != layout::Pass::ground_only) return leaves;
+  const Mask ground = hit.source == layout::hit_ground;
+  return leaves | ((path.bounces() == 0) & (frame.pass == layout::Pass::under_ground ? ground : !ground));
+}
+
+/// Of a sample that sees nothing at all.
+VOXLUME_KERNEL Deposit nothing_seen(const layout::Frame& frame) {
+  if (frame.pass == layout::Pass::center) return {{0.0f, to_float(layout::hit_nothing), 0.0f}, 0.0f};
+  return {splat(0.0f), 1.0f};
+}
+
+/// The light that a path finds when its ray leaves the scene.
+VOXLUME_KERNEL Deposit escape(const layout::Scene& scene, const layout::Frame& frame, const Ray& ray,
+                              const Path& path) {
+  if (frame.pass >= layout::Pass::albedo) return nothing_seen(frame);
+  Vec3 throughput = select(has_any(path.state, path_burrowing), splat(0.0f), path.throughput);
+  if (frame.has_media)
+    throughput = throughput * Passage(scene, frame.fog, path.media.top(), ray).unabsorbed(far_away);
+  const Vec3 light =
+      admit(frame, path, path.bounces(), throughput * sky_radiance(frame.sky, ray.direction, path.pdf));
+  const Mask seen = path.bounces() == 0;
+  return {frame.transparent ? select(seen, splat(0.0f), light) : light, select(seen, mean(throughput), 0.0f)};
+}
+
+}  // namespace voxlume::VOXLUME_TARGET

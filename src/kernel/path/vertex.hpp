@@ -1,0 +1,281 @@
+#pragma once
+
+#include "kernel/light/lamps.hpp"
+#include "kernel/medium/subsurface.hpp"
+#include "kernel/path/scatterer.hpp"
+#include "kernel/path/shadow.hpp"
+
+namespace voxlume::VOXLUME_TARGET {
+
+/// A path where its ray has ended: at a surface, in a medium, or at the bottom of a dive.
+class PathVertex {
+ public:
+  /// The path has had `depth` rays before this one.
+  VOXLUME_KERNEL PathVertex(const layout::Scene& scene, const layout::Frame& frame, const Ray& ray,
+                            const Path& path, const Hit& hit, int depth)
+      : scene_(scene),
+        frame_(frame),
+        ray_(ray),
+        path_(path),
+        hit_(hit),
+        depth_(depth),
+        active_(ray.t_max >= 0.0f),
+        throughput_(path.throughput),
+        point_(point_at(scene, ray, hit, active_)) {
+    const Float width = path.cone_width + path.cone_angle * hit.t;
+    point_.paint.place.footprint = point_.paint.place.footprint * width;
+    base_ = material_base(scene, point_.material, point_.paint.place,
+                          [&]() VOXLUME_LAMBDA { return to_unit(draw(draw_layer).x); });
+    const Mask stopped = active_ & (hit.source == layout::hit_nothing),
+               burrows = active_ & has_any(path.state, path_burrowing);
+    if (frame.has_media)
+      throughput_ = select(burrows, throughput_,
+                           throughput_ * Passage(scene, frame.fog, path.media.top(), ray).unabsorbed(hit.t));
+    if (!any(stopped | burrows)) return;
+
+    collides_ = stopped & !burrows;
+    const Mask emerges =
+        burrows & has_any(bits(), layout::material_subsurface) & has_none(point_.bits, point_buried);
+    burrows_ = burrows & !emerges;
+    // Material 0 is white and Lambertian, and stands in for whatever is not a surface.
+    SurfacePoint stand_in =
+        plain_point(select(stopped, ray.at(hit.t), point_.position),
+                    select(stopped, -ray.direction, select(emerges, -point_.normal, point_.normal)), 0);
+    stand_in.shading_normal = select(emerges, -point_.shading_normal, stand_in.normal);
+    stand_in.margin = select(stopped, 0.0f, point_.margin);
+    point_ = select(stopped | burrows, stand_in, point_);
+    base_ = gather(scene.materials, point_.material, &layout::Material::base);
+  }
+
+  /// Hands on what the pixel gets here, the connections to the sky and a lamp, and the next ray.
+  template <class Add, class ToSky, class ToLamp, class Next>
+  VOXLUME_KERNEL void shade(Add add, ToSky to_sky, ToLamp to_lamp, Next next) const {
+    const bool lit = frame_.pass < layout::Pass::albedo;
+    if (const Mask emits = active_ & has_any(bits(), layout::material_emits); lit && any(emits))
+      add(emits, Deposit{emitted(), 0.0f});
+    const Mask may_bounce = active_ & (path_.bounces() < frame_.bounces);
+    if (lit && (depth_ > frame_.bounces + most_extra_rays ||
+                !any(may_bounce | has_any(bits(), layout::material_solid))))
+      return;
+
+    const Scatterer scatterer(scene_, frame_, path_, point_, base_, -ray_.direction, collides_);
+    if (!lit) return add(active_, feature(scatterer));
+    const Mask passes = active_ & (burrows_ | scatterer.faceless());
+    const bool resamples = scene_.lamps.count > 0 && scene_.lamps.candidate_bits > 0;
+    const Shading shading{
+        scatterer, throughput_ * scatterer.tint, may_bounce & !passes,
+        scatterer.surface.layered || resamples ? draw(draw_choices).unit() : Vec2{0.0f, 0.0f}};
+    if (any(shading.scatters & !scatterer.bsdf.sharp())) {
+      if (is_sampled(frame_.sky)) to_sky(connect(shading, sample_sky(frame_.sky, draw(draw_sky))));
+      if (scene_.lamps.count > 0) to_lamp(connect(shading, lamp(shading)));
+    }
+    PathRay onward = scatter(shading);
+    if (any(passes)) onward = select(passes, pass_through(scatterer), onward);
+    if (frame_.has_media) {
+      const Passage passage(scene_, frame_.fog, onward.path.media.top(), onward.ray);
+      const Float collision = passage.sample_distance(to_unit(draw(draw_roulette_and_flight).y));
+      onward.ray.t_max = select(has_any(onward.path.state, path_burrowing), onward.ray.t_max,
+                                min(onward.ray.t_max, collision));
+    }
+    next(onward);
+  }
+
+ private:
+  struct Shading {
+    const Scatterer& scatterer;
+    Vec3 throughput;
+    Mask scatters;
+    Vec2 choices;  ///< Of a lamp and of a lobe.
+  };
+
+  [[nodiscard]] VOXLUME_KERNEL Vec3 emitted() const {
+    const Emission emission =
+        emission_of(scene_, point_.material, bits(), point_.paint, has_any(point_.bits, point_behind));
+    const Float pdf = lamp_pdf(scene_, ray_, hit_, path_.straight, point_, emission) * lamp_trust();
+    const Float weight = select(on_catcher(1) & (pdf > 0.0f), 0.0f, mis_weight(path_.pdf, pdf));
+    return admit(frame_, path_, path_.bounces(), throughput_ * emission.radiance * weight);
+  }
+
+  [[nodiscard]] VOXLUME_KERNEL Deposit feature(const Scatterer& scatterer) const {
+    if (frame_.pass == layout::Pass::normal) return {scatterer.normal, 0.0f};
+    if (frame_.pass == layout::Pass::albedo) {
+      Vec3 albedo = scatterer.surface.color;
+      if (scatterer.surface.layered) {
+        const auto& lobes = scatterer.surface.lobes;
+        const Float indexed = select(max_component(lobes.metal_k) > 0.0f, saturate(lobes.metallic), 0.0f);
+        albedo = mix(albedo, albedo * fresnel_conductor(1.0f, lobes.metal_eta, lobes.metal_k), indexed);
+      }
+      const Mask unlit = has_any(bits(), layout::material_unlit);
+      if (any(unlit)) albedo = select(unlit, emitted(), albedo);
+      return {albedo, 0.0f};
+    }
+    const Vec3 sight = point_.position - splat(frame_.camera.eye), axis = splat(frame_.camera.depth_axis);
+    return {{select(length_squared(axis) > 0.0f, dot(sight, axis), length(sight)), to_float(hit_.source),
+             to_float(hit_.primitive >> 16)},
+            to_float(hit_.primitive & 0xffff)};
+  }
+
+  /// One of several candidates, kept in proportion to the light that it would bring if nothing were in the
+  /// way (Talbot et al. 2005). A candidate costs far less than a shadow ray.
+  [[nodiscard]] VOXLUME_KERNEL LightSample lamp(const Shading& shading) const {
+    const int count = 1 << scene_.lamps.candidate_bits;
+    const Mask all_round = shading.scatterer.all_round();
+    const Receiver receiver{point_.spawn(point_.normal),
+                            select(all_round, splat(0.0f), shading.scatterer.basis.z),
+                            select(all_round, 1.0f, 0.0f)};
+    LightSample kept{point_.normal, 0.0f, splat(0.0f), 1.0f};
+    Float total = 0.0f, kept_worth = 1.0f, u = shading.choices.x;
+    for (int i = 0; i < count; ++i) {
+      const Sampler sampler = path_.sampler.split(scene_.lamps.candidate_bits, i);
+      const LightSample candidate = sample_lamps(scene_, receiver, sampler.pair(dimension(draw_lamp)));
+      if (count == 1) {
+        kept = candidate;
+        break;
+      }
+      const Float worth =
+          max(luminance(candidate.weight) * (dot(candidate.direction, receiver.normal) + receiver.all_round),
+              0.0f);
+      total = total + worth;
+      const Float chance = worth / max(total, 1e-37f);
+      const Mask take = u < chance;
+      u = rescale(u, chance, take);
+      kept = select(take, candidate, kept);
+      kept_worth = select(take, worth, kept_worth);
+    }
+    if (count > 1) kept.weight = kept.weight * (total / (kept_worth * static_cast<float>(count)));
+    kept.pdf = select(on_catcher(0), far_away, kept.pdf * lamp_trust());
+    return kept;
+  }
+
+  [[nodiscard]] VOXLUME_KERNEL Connection connect(const Shading& shading, const LightSample& light) const {
+    const Scatterer& scatterer = shading.scatterer;
+    const Vec3 wi = scatterer.basis.to_local(light.direction);
+    const BsdfValue bsdf = scatterer.eval(wi);
+    const Vec3 radiance =
+        admit(frame_, path_, path_.bounces() + 1,
+              shading.throughput * bsdf.value * light.weight * mis_weight(light.pdf, bsdf.pdf));
+    // The distance was measured from the front, and a transmitted ray starts behind.
+    const Mask through = wi.z < 0.0f;
+    const Float distance = light.distance - select(through, 4.0f * point_.margin, 0.0f);
+    const Mask useful = shading.scatters & same_side(wi, light.direction) & (max_component(radiance) > 0.0f) &
+                        !(scatterer.bsdf.sharp() | follows_shadows(through & scatterer.bsdf.is_glass()));
+    return {{point_.spawn(light.direction), light.direction, select(useful, max(distance, 0.0f), -1.0f)},
+            {radiance, scatterer.media(path_, through), path_.pixel}};
+  }
+
+  /// Lanes whose path ends here get an idle ray.
+  [[nodiscard]] VOXLUME_KERNEL PathRay scatter(const Shading& shading) const {
+    const Scatterer& scatterer = shading.scatterer;
+    const Bsdf& bsdf = scatterer.bsdf;
+    const Vec2 u = draw(draw_direction).unit();
+    const BsdfSample sample = scatterer.sample(u, shading.choices.y);
+    Vec3 direction = scatterer.basis.to_world(sample.wi);
+    // What a shading normal sends to the wrong side of the surface is folded back, rather than lost.
+    direction = select(same_side(sample.wi, direction), direction, -reflect(direction, point_.normal));
+    // What clear glass reflects of a small light would only be speckle, so that is left to the shadow rays
+    // too.
+    const Mask through = (sample.wi.z < 0.0f) & !sample.dives;
+    const Mask follows = follows_shadows(bsdf.is_glass() & (through | bsdf.sharp()));
+
+    Path path = path_;
+    path.throughput = shading.throughput * sample.weight;
+    path.pdf = select(follows, path_.pdf, select(bsdf.sharp(), far_away, sample.pdf));
+    path.straight = select(follows, path_.straight + hit_.t, 0.0f);
+    if (frame_.mipmaps) {
+      path.cone_width = path_.cone_width + path_.cone_angle * hit_.t;
+      path.cone_angle = path_.cone_angle + cone_growth / sqrt(max(sample.pdf, 1.0f));
+    }
+    path.media = scatterer.media(path_, through);
+    path.state = (path_.state & ~path_burrowing) | select(scatterer.disperses, path_dispersed, 0);
+    Float t_max = far_away;
+    if (any(sample.dives)) {
+      const Dive dive = sample_dive(scatterer.surface.lobes.subsurface_distance, u);
+      direction = select(sample.dives, -point_.normal, direction);
+      t_max = select(sample.dives, dive.depth, t_max);
+      path.throughput = select(sample.dives, path.throughput * dive.weight, path.throughput);
+    }
+    // A dive is one bounce with the scattering where it comes out.
+    path.state = select(sample.dives, path.state | path_diving,
+                        (path.state + 1) | select(sample.diffuse, path_diffused, 0));
+
+    Mask alive = shading.scatters & (max_component(path.throughput) > 0.0f);
+    if (depth_ >= roulette_from) {
+      const Float survival = min(max_component(path.throughput) * roulette_gain, 1.0f);
+      alive = alive & (to_unit(draw(draw_roulette_and_flight).x) < survival);
+      path.throughput = path.throughput / survival;
+    }
+    return {{point_.spawn(direction), direction, select(alive, t_max, -1.0f)}, path};
+  }
+
+  /// Goes on with no bounce: through a surface with no face, or through anything while under a surface.
+  [[nodiscard]] VOXLUME_KERNEL PathRay pass_through(const Scatterer& scatterer) const {
+    Path path = path_;
+    const Mask tinted =
+        scatterer.surface.layered ? scatterer.faceless() & !scatterer.boundary.absent : no_lanes();
+    path.throughput = select(tinted, throughput_ * scatterer.surface.color, throughput_);
+    if (frame_.shadow_crossings == 0) path.pdf = far_away;
+    path.straight = path_.straight + hit_.t;
+    path.cone_width = path_.cone_width + path_.cone_angle * hit_.t;
+    path.media = scatterer.media(path_, !burrows_);
+
+    const Mask diving = has_any(path_.state, path_diving),
+               turns = diving & (hit_.source == layout::hit_nothing);
+    path.state = flip_where(turns, path.state, path_burrowing);
+    const Vec3 direction =
+        select(turns, sample_ascent(ray_.direction, to_unit(draw(draw_direction).x)), ray_.direction);
+    return {{point_.spawn(direction), direction,
+             select(diving & !turns, max(ray_.t_max - hit_.t, 0.0f), far_away)},
+            path};
+  }
+
+  /// Paths play roulette from this ray on, once their throughput is under 1 / gain.
+  static constexpr int roulette_from = 1;
+  static constexpr float roulette_gain = 4;
+  /// Beside one for each bounce.
+  static constexpr int most_extra_rays = 1024;
+  /// What a wide lobe adds to a cone's angle. A pixel's many samples share the rest of the lobe's width.
+  static constexpr float cone_growth = 0.03f;
+
+  [[nodiscard]] VOXLUME_KERNEL Int bits() const { return base_[&layout::Material::Base::bits]; }
+  [[nodiscard]] VOXLUME_KERNEL int dimension(Draw what) const { return depth_ * draws_per_ray + what; }
+  [[nodiscard]] VOXLUME_KERNEL RandomPair draw(Draw what) const {
+    return path_.sampler.pair(dimension(what));
+  }
+
+  /// Multiple importance sampling counts a lamp sample as this many, for the candidates behind it.
+  [[nodiscard]] VOXLUME_KERNEL float lamp_trust() const {
+    return static_cast<float>(1 + scene_.lamps.candidate_bits);
+  }
+
+  /// A shadow catcher's light is compared with that of an empty scene, whose lamps no ray can hit. So it
+  /// takes theirs by light samples alone.
+  [[nodiscard]] VOXLUME_KERNEL Mask on_catcher(int bounces) const {
+    return frame_.pass == layout::Pass::ground_only ? path_.bounces() == bounces : no_lanes();
+  }
+
+  /// Of the lanes that `cross` glass, those whose last shadow rays have crossed it too. The path then keeps
+  /// its pdf, and shares the light beyond with them as if there were no glass.
+  [[nodiscard]] VOXLUME_KERNEL Mask follows_shadows(Mask cross) const {
+    return frame_.shadows_cross_glass ? cross & (path_.pdf < far_away) : no_lanes();
+  }
+
+  /// A shading normal must not let light through the surface itself.
+  [[nodiscard]] VOXLUME_KERNEL Mask same_side(Vec3 wi, Vec3 direction) const {
+    return wi.z * dot(direction, point_.normal) > 0.0f;
+  }
+
+  const layout::Scene& scene_;
+  const layout::Frame& frame_;
+  const Ray& ray_;
+  const Path& path_;
+  const Hit& hit_;
+  int depth_;
+  Mask active_;
+  Mask collides_ = no_lanes();  ///< With a medium.
+  Mask burrows_ = no_lanes();   ///< Is still under a surface.
+  Vec3 throughput_;
+  SurfacePoint point_;
+  MaterialBase base_;
+};
+
+}  // namespace voxlume::VOXLUME_TARGET

@@ -1,0 +1,88 @@
+#include "render/shadow_catcher.hpp"
+
+#include "base/parallel.hpp"
+#include "render/path_mode.hpp"
+
+namespace voxlume::render {
+namespace {
+
+/// The share of the time that goes to the things on the ground, and then up to the ground with them.
+constexpr double objects_done = 0.5, shadows_done = 0.85;
+constexpr int ground_samples = 64;
+
+/// With its lights, but nothing for a ray to hit.
+layout::Scene emptied(layout::Scene scene, bool has_ground) {
+  scene.root = layout::link_none;
+  scene.voxels.node_count = 0;
+  scene.has_ground = has_ground;
+  return scene;
+}
+
+/// How much brighter the ground is than it would be alone, less 1, times the share of the pixel that sees it.
+float change(float lit, float lit_share, float alone, float alone_share) {
+  return alone > 0 ? std::clamp(lit * alone_share / alone - lit_share, -lit_share, 4 * lit_share) : 0;
+}
+
+}  // namespace
+
+void trace_with_catcher(device::Device& device, FrameSetup setup, const Settings& settings,
+                        const ProgressCallback& progress, Frame& frame) {
+  bool stopped = false;
+  double seconds = 0;
+  const auto trace = [&](const layout::Scene& scene, const Settings& with, double from, double to) {
+    Frame part;
+    const double start = seconds;
+    trace_paths(
+        device, scene, setup.frame, with,
+        [&](const Progress& at) {
+          seconds = start + at.seconds;
+          stopped = stopped || (progress && !progress({from + (to - from) * at.fraction, seconds}));
+          return !stopped;
+        },
+        part);
+    return part;
+  };
+
+  Settings part = settings;
+  if (part.sampling.time_limit_seconds) *part.sampling.time_limit_seconds *= objects_done;
+  setup.frame.pass = layout::Pass::under_ground;
+  Frame objects = trace(setup.scene, part, 0, objects_done);
+
+  // Both pictures of the ground have the same samples, so they are the same where nothing is in the way.
+  const bool counted = settings.sampling.spp || settings.sampling.time_limit_seconds;
+  part.sampling = {.spp = stopped   ? 1
+                          : counted ? std::max(static_cast<int>(objects.samples_per_pixel), 1)
+                                    : ground_samples};
+  setup.frame.pass = layout::Pass::ground_only;
+  setup.frame.transparent = true;
+  const Frame lit = trace(setup.scene, part, objects_done, shadows_done);
+  part.sampling.spp = std::max(static_cast<int>(lit.samples_per_pixel), 1);
+  const Frame alone = trace(emptied(setup.scene, true), part, shadows_done, 1);
+  Frame backdrop;
+  if (!settings.film.transparent) {
+    setup.frame.pass = layout::Pass::light;
+    setup.frame.transparent = setup.frame.has_media = false;
+    part.sampling.spp = std::min(*part.sampling.spp, 16);
+    backdrop = trace(emptied(setup.scene, false), part, 1, 1);
+  }
+
+  parallel_for(objects.image.pixels.size(), 4096, [&](std::size_t i) {
+    const Color with = lit.image.pixels[i], without = alone.image.pixels[i];
+    const auto of = [&](float a, float b) {
+      return change(a, lit.alpha.pixels[i], b, alone.alpha.pixels[i]);
+    };
+    if (settings.film.transparent) {
+      float& alpha = objects.alpha.pixels[i];
+      alpha = std::min(alpha + std::max(-of(luminance(with), luminance(without)), 0.0f), 1.0f);
+    } else {
+      const Color gain{of(with.x, without.x), of(with.y, without.y), of(with.z, without.z)};
+      objects.image.pixels[i] = max(objects.image.pixels[i] + backdrop.image.pixels[i] * gain, Color{});
+    }
+  });
+  frame.image = std::move(objects.image);
+  frame.alpha = std::move(objects.alpha);
+  frame.samples_per_pixel = objects.samples_per_pixel;
+  frame.rays = objects.rays + lit.rays + alone.rays + backdrop.rays;
+}
+
+}  // namespace voxlume::render

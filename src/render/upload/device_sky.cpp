@@ -1,0 +1,67 @@
+#include "render/upload/device_sky.hpp"
+
+#include "render/atmosphere.hpp"
+#include "render/camera.hpp"
+#include "render/convert.hpp"
+#include "render/upload/mirror.hpp"
+
+namespace voxlume::render {
+namespace {
+
+SunPlace place_of(const Sun& sun, const Camera& camera) {
+  if (sun.hour) return sun_at(*sun.hour, sun.latitude_degrees, sun.day);
+  return {sun.azimuth_degrees.value_or(camera.azimuth_degrees.value_or(front_azimuth) - 68),
+          sun.elevation_degrees};
+}
+
+}  // namespace
+
+DeviceSky::DeviceSky(const LampTables& lamps, device::Device& device)
+    : device_(device), beam_light_(lamps.beam_light) {
+  beams_.beams = mirrored(device, 0, lamps.beams);
+  beams_.beam_slots = mirrored(device, 1, lamps.beam_slots);
+  beams_.beam_count = static_cast<std::int32_t>(lamps.beams.size());
+}
+
+void DeviceSky::use_map(const std::shared_ptr<const Image>& map, double sun_elevation, double haze) {
+  const std::tuple source{map, map ? 0 : sun_elevation, map ? 0 : haze};
+  if (source == source_) return;
+  source_ = {nullptr, 0, -1};
+  tables_ = map ? accel::MapTables(*map, true) : accel::MapTables(sky_map(sun_elevation, haze), false);
+  map_ = {mirrored(device_, 2, tables_.texels), mirrored(device_, 3, tables_.splits), tables_.width,
+          tables_.height, tables_.levels};
+  source_ = source;
+}
+
+layout::Sky DeviceSky::under(const Environment& environment, const Sun& sun, const Camera& camera) {
+  const SunPlace place = place_of(sun, camera);
+  const bool open_air = !environment.map && !environment.radiance;
+  layout::Sky sky = beams_;
+  double map_light = 0;
+  if (environment.radiance && !environment.map) {
+    sky.tint = to_layout(*environment.radiance);
+  } else {
+    use_map(environment.map, place.elevation_degrees, environment.haze);
+    const float strength = open_air ? environment.sky_strength : environment.map_strength;
+    sky.map = map_;
+    sky.map.turns =
+        static_cast<float>((open_air ? place.azimuth_degrees - 180 : environment.rotation_degrees) / 360);
+    sky.tint = {strength, strength, strength};
+    map_light = tables_.sampled_light * strength;
+  }
+
+  const Color irradiance = sun.irradiance.value_or(
+      open_air && sky.beam_count == 0 ? sunlight(place.elevation_degrees, environment.haze) : Color{});
+  const double radius = radians(sun.diameter_degrees) / 2;
+  sky.sun_direction = to_layout(direction_at(place.azimuth_degrees, place.elevation_degrees));
+  sky.sun_radiance = to_layout(Double3(irradiance) / (std::numbers::pi * std::pow(std::sin(radius), 2)));
+  sky.sun_versine = static_cast<float>(1 - std::cos(radius));
+
+  // By the square root, because the brightest of them does not reach everywhere.
+  const Double3 shares{std::sqrt(luminance(irradiance)), std::sqrt(map_light), std::sqrt(beam_light_)};
+  const auto chances = Float3(shares / std::max(shares.x + shares.y + shares.z, 1e-300));
+  std::tie(sky.sun_chance, sky.map_chance, sky.beam_chance) = std::tuple{chances.x, chances.y, chances.z};
+  return sky;
+}
+
+}  // namespace voxlume::render
