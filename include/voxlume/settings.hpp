@@ -139,7 +139,7 @@ struct Fog {
   std::optional<float> height{};  ///< Above the bottom of the scene. Without it, the scene's own.
 };
 
-/// `automatic` is on, except under a map or constant environment, or with the camera beneath it.
+/// `automatic` is on, except under a map or constant environment, on transparent film, or above the camera.
 /// `shadow` shows the camera only the shadows and light that the scene casts on it.
 enum class GroundMode { automatic, on, off, shadow };
 

@@ -14,6 +14,7 @@
 #include "render/camera_media.hpp"
 #include "render/develop.hpp"
 #include "render/framing.hpp"
+#include "render/layers.hpp"
 #include "render/oidn.hpp"
 #include "render/path_mode.hpp"
 #include "render/shadow_catcher.hpp"
@@ -22,6 +23,8 @@ namespace voxlume {
 namespace {
 
 constexpr int most_threads = 1024;
+/// More would cost time and change little, as layers have no noise but at edges.
+constexpr double most_layer_samples = 32;
 
 device::Target choose_cpu_target(const std::string& isa) {
   std::string names;
@@ -49,6 +52,13 @@ render::Oidn open_oidn(int threads) {
 bool suits_oidn(const Settings& settings, const Camera& camera) {
   return !settings.sampling.time_limit_seconds &&
          (is_flat(camera.projection) || camera.projection == Projection::fisheye);
+}
+
+/// A floor that nobody asked for would fill the background that was to be left out.
+Settings with_ground_chosen(Settings settings) {
+  if (settings.film.transparent && settings.ground.mode == GroundMode::automatic)
+    settings.ground.mode = GroundMode::off;
+  return settings;
 }
 
 }  // namespace
@@ -163,9 +173,15 @@ Frame Renderer::render(const Scene& scene, const Settings& settings, const Progr
     if (camera.eye && render::is_buried(scene, built, *camera.eye)) {
       frame.warnings.emplace_back("the camera is inside solid voxels, so the picture is dark");
     }
-    render::FrameSetup setup(built, settings, camera);
+    render::FrameSetup setup(built, with_ground_chosen(settings), camera);
     render::find_camera_media(scene, built, camera.eye.value_or(Double3{}), setup.frame);
+    // A wider filter would blend faces that meet only in the atlas.
+    if (camera.projection == Projection::rig) setup.frame.filter = layout::Filter::box;
     frame.passes.push_back({"camera", framing.milliseconds()});
+
+    const Stopwatch opening;
+    render::Oidn* denoiser = state_->denoiser(settings, camera);
+    const double opening_ms = opening.milliseconds();
 
     const Stopwatch tracing;
     if (settings.ground.mode == GroundMode::shadow) {
@@ -174,6 +190,19 @@ Frame Renderer::render(const Scene& scene, const Settings& settings, const Progr
       render::trace_paths(built.device(), setup.scene, setup.frame, settings, progress, frame);
     }
     frame.passes.push_back({"path", tracing.milliseconds()});
+
+    if (settings.film.passes || denoiser != nullptr) {
+      const Stopwatch clock;
+      const auto samples = static_cast<int>(std::clamp(frame.samples_per_pixel, 1.0, most_layer_samples));
+      frame.layers = render::trace_layers(built, setup, settings.film, samples, settings.film.passes);
+      frame.passes.push_back({"layers", clock.milliseconds()});
+    }
+    if (denoiser != nullptr) {
+      const Stopwatch clock;
+      denoiser->denoise(frame, !setup.frame.has_media && !setup.frame.camera.has_lens);
+      frame.passes.push_back({"oidn", opening_ms + clock.milliseconds()});
+      if (!settings.film.passes) frame.layers = {};
+    }
   });
   frame.upload_ms = std::exchange(state_->unreported_build_ms, 0);
   std::ranges::move(std::exchange(state_->unreported_warnings, {}), std::back_inserter(frame.warnings));

@@ -82,7 +82,8 @@ Table<Fog> fog_table() {
 Table<Ground> ground_table() {
   return {
       row(&Ground::mode, "mode", {"auto", "on", "off", "shadow"},
-          "An endless floor; auto has none under a map or constant environment, or above the camera"),
+          "An endless floor; auto has none under a map or constant environment, on transparent film, or "
+          "above the camera"),
       row(&Ground::color, "color", share, "", "Albedo of the floor"),
   };
 }

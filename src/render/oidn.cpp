@@ -126,8 +126,11 @@ Image Oidn::filtered(const Image& noisy, const Image& albedo, const Raster<Float
   return clean;
 }
 
-void Oidn::denoise(Frame& frame) {
+void Oidn::denoise(Frame& frame, bool clean_background) {
   Image image = filtered(frame.image, frame.layers.albedo, frame.layers.normal);
+  for (std::size_t i = 0; clean_background && i < image.pixels.size(); ++i) {
+    if (frame.layers.normal.pixels[i] == Float3{}) image.pixels[i] = frame.image.pixels[i];
+  }
   if (!frame.alpha.pixels.empty()) {
     // Through the same filter, alpha keeps in step with the colour that it will divide.
     Image grey(image.width, image.height);

@@ -15,8 +15,9 @@ class Oidn {
 
   [[nodiscard]] std::string version() const;
 
-  /// Denoises the frame's image and alpha, guided by its albedo and normals. Changes nothing if it throws.
-  void denoise(Frame& frame);
+  /// Denoises the frame's image and alpha, guided by its albedo and normals. A `clean_background` has no
+  /// noise, and is left as it is.
+  void denoise(Frame& frame, bool clean_background);
 
  private:
   Image filtered(const Image& noisy, const Image& albedo, const Raster<Float3>& normal);

@@ -2,7 +2,6 @@
 
 import json
 import math
-import os
 import struct
 from pathlib import Path
 
@@ -19,8 +18,6 @@ from support import (
     write_input,
     write_scene,
 )
-
-NEEDS_OIDN = pytest.mark.skipif("VOXLUME_OIDN" not in os.environ, reason="VOXLUME_OIDN is not set")
 
 
 def picture(*arguments):
@@ -147,7 +144,7 @@ def test_a_damaged_map_is_named_once():
 
 def test_a_transparent_png_is_clear_around_the_model():
     write_scene("s.json", objects=[{"type": "sphere"}])
-    render("s.json", "--transparent", "--ground", "off")
+    render("s.json", "--transparent")
     pixels = png_pixels("s.png")
     assert (pixels[0][3], pixels[6 * 16 + 8][3]) == (0, 255)
 
@@ -175,7 +172,7 @@ def test_an_absent_denoiser_is_an_error_only_when_asked_for(monkeypatch):
     assert render("cornell", "--denoise", "off", "-q").stderr == ""
 
 
-@NEEDS_OIDN
+@pytest.mark.usefixtures("oidn")
 @pytest.mark.parametrize(
     ("line", "runs"),
     [

@@ -111,6 +111,15 @@ TEST_P(Cameras, RigFacesJoinAtTheirEdges) {
   expect_lamp_at(lamps[4], 4 * 24 + 18, 9);
 }
 
+TEST_P(Cameras, NoRigFaceBleedsIntoTheNext) {
+  use(Projection::rig, 30, 24, 16);
+  settings.film.filter = Filter::gaussian;
+  place(rectangle_mesh(), lamp(white), at({0, -1, 0}, {2, 1, 2}));
+  const Image image = render().image;
+  EXPECT_NEAR(Spot(image).sum, 8 * 8, 0.2);
+  EXPECT_EQ(image.at(8, 8), white);
+}
+
 TEST_P(Cameras, ALensSpreadsAPointOverItsCircleOfConfusion) {
   settings.sampling.spp = 128;
   struct Case {

@@ -44,11 +44,10 @@ VOXLUME_KERNEL Sight fisheye_sight(const layout::Camera& camera, Vec2 place) {
   return {{place.x * spread, place.y * spread, angle.cosine}, turns <= camera.rim_turns};
 }
 
-/// `place` is in faces from the top left, and is seen through the face that holds `center`. The faces are
-/// left, front, right, back, floor and ceiling.
-VOXLUME_KERNEL Sight rig_sight(const layout::Camera& camera, Vec2 center, Vec2 place) {
-  const Int face = floor_to_int(center.y) * camera.columns + floor_to_int(center.x);
-  const Float x = (place.x - floor(center.x)) * 2.0f - 1.0f, y = 1.0f - (place.y - floor(center.y)) * 2.0f;
+/// `place` is in faces from the top left. They are left, front, right, back, floor and ceiling.
+VOXLUME_KERNEL Sight rig_sight(const layout::Camera& camera, Vec2 place) {
+  const Int face = floor_to_int(place.y) * camera.columns + floor_to_int(place.x);
+  const Float x = (place.x - floor(place.x)) * 2.0f - 1.0f, y = 1.0f - (place.y - floor(place.y)) * 2.0f;
   Vec3 direction{x, y, 1.0f};
   direction = select(face == 0, Vec3{-1.0f, y, x}, direction);
   direction = select(face == 2, Vec3{1.0f, y, -x}, direction);
@@ -59,13 +58,10 @@ VOXLUME_KERNEL Sight rig_sight(const layout::Camera& camera, Vec2 center, Vec2 p
 }
 
 /// Of the projections that are not flat.
-VOXLUME_KERNEL Sight sight_around(const layout::Camera& camera, Vec2 center, Vec2 film) {
-  const auto read = [&](Vec2 p) VOXLUME_LAMBDA {
-    return Vec2{p.x * camera.x.scale + camera.x.shift, p.y * camera.y.scale + camera.y.shift};
-  };
-  const Vec2 place = read(film);
+VOXLUME_KERNEL Sight sight_around(const layout::Camera& camera, Vec2 film) {
+  const Vec2 place{film.x * camera.x.scale + camera.x.shift, film.y * camera.y.scale + camera.y.shift};
   if (camera.projection == layout::Projection::fisheye) return fisheye_sight(camera, place);
-  if (camera.projection == layout::Projection::rig) return rig_sight(camera, read(center), place);
+  if (camera.projection == layout::Projection::rig) return rig_sight(camera, place);
   // Across is the longitude in turns. Up is the latitude, or the height on a cylinder of radius 1.
   const SineCosine longitude = sincos_turns(place.x);
   const SineCosine rise =
@@ -82,7 +78,7 @@ VOXLUME_KERNEL Ray camera_ray(const layout::Camera& camera, Vec2 film, Vec2 lens
   Ray ray{at(camera.origin), at(camera.direction), far_away};
   Vec3 right = splat(camera.right), up = splat(camera.up);
   if (camera.projection != layout::Projection::flat) {
-    const Sight sight = sight_around(camera, film, film);
+    const Sight sight = sight_around(camera, film);
     ray = {splat(camera.eye),
            right * sight.direction.x + up * sight.direction.y + splat(camera.forward) * sight.direction.z,
            select(sight.shown, far_away, -1.0f)};
