@@ -68,7 +68,13 @@ def test_a_turntable_goes_round_once():
 
 @pytest.mark.parametrize("up", ["y", "z"])
 def test_a_turntable_keeps_the_model_upright(up):
-    write_scene("s.json", objects=[{"type": "sphere"}], model_up=up, sun={"irradiance": 0})
+    write_scene(
+        "s.json",
+        objects=[{"type": "sphere"}],
+        model_up=up,
+        environment={"radiance": 1},
+        ground={"mode": "on"},
+    )
     still = sum(picture("s.json", "--spp", "64"))
     render("s.json", "--spp", "64", "--turntable", "--frames", "0:6", "-o", "#.pfm")
     assert [sum(pfm_values(f"{frame}.pfm")) for frame in range(7)] == pytest.approx([still] * 7, rel=0.05)
