@@ -10,7 +10,7 @@ using std::numbers::pi;
 // Lengths are in kilometres. Optical depths are of a vertical column, at about 640, 540 and 450 nm.
 constexpr double earth_radius = 6360, air_top = 80, eye_height = 0.3;
 constexpr double gas_scale_height = 8, dust_scale_height = 2.8, ozone_bottom = 12, ozone_top = 36;
-constexpr Double3 gas_depth{0.052, 0.104, 0.228}, ozone_depth{0.032, 0.027, 0.002};
+constexpr Double3 gas_depth{0.052, 0.104, 0.228}, ozone_depth{0.033, 0.028, 0.002};
 constexpr Double3 fair_dust_depth{0.042, 0.050, 0.062};
 constexpr double ground_albedo = 0.2;
 /// Real dust is near 0.75, but so sharp an aureole would be noisy in a map that is not importance-sampled.
@@ -18,7 +18,7 @@ constexpr double dust_anisotropy = 0.55;
 
 constexpr Double3 white{1, 1, 1};
 constexpr Double3 sun_color{1.06, 1, 0.95};  ///< In space it is a little warmer than a screen's white.
-constexpr Double3 night_zenith{0.012, 0.020, 0.048}, night_horizon{0.030, 0.042, 0.075};
+constexpr Double3 night_zenith{0.018, 0.029, 0.062}, night_horizon{0.040, 0.055, 0.092};
 
 Double3 mix(Double3 a, Double3 b, double t) { return a + (b - a) * t; }
 Double3 transmittance(Double3 depth) { return {std::exp(-depth.x), std::exp(-depth.y), std::exp(-depth.z)}; }
@@ -134,6 +134,7 @@ struct Daylight {
   Double3 sun;      ///< Irradiance, exposed.
   Double3 ambient;  ///< The radiance that opaque air would have from light that has turned before.
   Double3 sky_gain;
+  double glare_limit;  ///< Of the sky's exposed radiance.
 
   explicit Daylight(const Air& air) {
     constexpr int rings = 6, azimuths = 5;
@@ -158,19 +159,19 @@ struct Daylight {
 
     // A true sky leaves shadows darker on a screen than they look outdoors, so a strong sun's is raised.
     const double strength = brightness(direct) * sun_up;
-    const double fill = 1 + 2.4 * strength / (strength + 2 * sky + 1e-12);
+    const double fill = 1 + 5 * strength / (1 + strength);
     // The eye adapts to most of a change in the light, until dusk ends.
-    const double light = sky * fill + brightness(direct) * (0.42 + 0.37 * sun_up) / pi;
-    constexpr double adaptation = 0.87, dusk_light = 2e-6, exposure = 1.32;
+    const double light = sky * fill + brightness(direct) * (0.12 + 0.72 * sun_up) / pi;
+    constexpr double adaptation = 0.9, dusk_light = 5e-6, exposure = 1.16;
     const Double3 gain = sun_color * (exposure * std::pow(light + dusk_light, -adaptation));
     sun = direct * gain;
     sky_gain = gain * fill;
+    glare_limit = std::min(1.4, 5 * sky * sky_gain.y + 0.1);
   }
 };
 
 /// Rolls off the glare round a low sun, which would be a white patch and a source of noise.
-Double3 without_glare(Double3 radiance) {
-  constexpr double limit = 1.4;
+Double3 without_glare(Double3 radiance, double limit) {
   const double excess = max_component(radiance) / limit;
   return radiance / std::sqrt(1 + excess * excess);
 }
@@ -214,7 +215,8 @@ Image sky_map(double sun_elevation_degrees, double haze) {
       const double place = middle(x, half, azimuths - 1), turn = air.cos_turn(up, cosines[x]);
       const auto i = static_cast<int>(place);
       const Double3 once = mix(scattered[i].radiance(turn), scattered[i + 1].radiance(turn), place - i);
-      const Double3 radiance = without_glare((once + later) * daylight.sky_gain) + night;
+      const Double3 radiance =
+          without_glare((once + later) * daylight.sky_gain, daylight.glare_limit) + night;
       paint(x, y, radiance);
       overhead = overhead + radiance * share;
     }
