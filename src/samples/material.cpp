@@ -42,30 +42,33 @@ std::vector<Row> rows(Scene& scene) {
   Material conductor = tinted("gold", white, 0.3f);
   conductor.normal_texture = tiled(scene, dents(), 4, 2);
 
-  Material subsurface = tinted("subsurface", {0.3f, 0.72f, 0.42f}, 0.45f);
-  subsurface.subsurface_distance = {0.05f, 0.14f, 0.08f};
+  Material subsurface = tinted("subsurface", {0.22f, 0.6f, 0.33f}, 0.45f);
+  subsurface.subsurface_distance = {0.14f, 0.2f, 0.07f};
 
   Material glass = material_preset("glass");
-  glass.attenuation_color = {0.55f, 0.85f, 0.95f};
+  glass.attenuation_color = {0.5f, 0.8f, 0.97f};
 
   Material fabric = tinted("fabric", {0.025f, 0.06f, 0.3f}, 0.3f);
   fabric.sheen_color = {0.06f, 0.12f, 0.3f};
-  fabric.normal_texture = tiled(scene, weave(), 12, 6);
+  fabric.normal_texture = tiled(scene, weave(), 10, 5);
 
   Material brushed = tinted("copper", white, 0.33f);
   brushed.anisotropy = 0.85f;
 
+  Material frosted = material_preset("glass");
+  frosted.attenuation_color = {1, 0.72f, 0.36f};
+
   Material crystal = material_preset("glass");
   crystal.ior = 1.8f;
 
-  return {plain_coat_and_sheen(diffuse, white),
-          plain_coat_and_sheen(conductor, white),
-          plain_coat_and_sheen(subsurface, white),
-          plain_coat_and_sheen(glass, white),
-          plain_coat_and_sheen(fabric, {0.55f, 0.7f, 1}),
-          varied(material_preset("iridescent"), &Material::film_nanometers, {290, 380, 480}),
+  return {plain_coat_and_sheen(diffuse, {0.7f, 0.55f, 0.45f}),
+          plain_coat_and_sheen(conductor, {0.8f, 0.65f, 0.4f}),
+          plain_coat_and_sheen(subsurface, {0.6f, 0.7f, 0.6f}),
+          plain_coat_and_sheen(glass, {0.5f, 0.6f, 0.7f}),
+          plain_coat_and_sheen(fabric, {0.35f, 0.5f, 0.9f}),
+          varied(material_preset("iridescent"), &Material::film_nanometers, {330, 400, 480}),
           varied(brushed, &Material::anisotropy_degrees, {0, 45, 90}),
-          varied(material_preset("glass"), &Material::roughness, {0.12f, 0.25f, 0.45f}),
+          varied(frosted, &Material::roughness, {0.08f, 0.2f, 0.45f}),
           varied(crystal, &Material::abbe, {45, 25, 12})};
 }
 
@@ -86,16 +89,11 @@ Mesh cut_ball() {
 Double3 on_step(int step, int place) { return {place * spacing, (1.5 - step) * rise, (step - 1.5) * tread}; }
 
 void add_steps(const Assembly& stage) {
-  // Lines give glass something to bend.
-  const Bitmap tile = painted(64, 64, [](float u, float v) {
-    return std::max(std::abs(u - 0.5f), std::abs(v - 0.5f)) > 0.45f ? Paint{170, 168, 164}
-                                                                    : Paint{104, 104, 108};
-  });
-  constexpr float tiles_across = 7 / spacing;
-  const auto tiles =
-      stage.scene.add(Material{.name = "steps",
-                               .color = {1, 1, 1},
-                               .color_texture = tiled(stage.scene, tile, tiles_across, tiles_across)});
+  // Checks give glass something to bend.
+  Texture checks =
+      tiled(stage.scene, checker(16, {152, 149, 146}, {116, 115, 117}), 0.5f / spacing, 0.5f / spacing);
+  checks.nearest = true;
+  const auto tiles = stage.scene.add(Material{.name = "steps", .color = {1, 1, 1}, .color_texture = checks});
   constexpr double block = 2.4;
   for (int step = -2; step <= 4; ++step)
     stage.box(on_step(step, 0) - Double3{0, block / 2, block / 2 - tread / 2}, {18, block, block}, tiles,
@@ -108,8 +106,8 @@ void add_lights(const Assembly& stage) {
         Material{.name = "lamp", .color = {}, .emission = radiance, .emit_both_sides = false});
     stage.part(at({}, azimuth + 180) * at({}, elevation, x_axis)).panel({0, 0, -14}, width, height, lamp);
   };
-  softbox({15, 12.6f, 9.8f}, -42, 44, 7, 5.5);
-  softbox({4.5f, 5.6f, 7.5f}, 72, 30, 2.5, 8);
+  softbox({13.5f, 11.4f, 9}, -50, 38, 8, 6.5);
+  softbox({6, 7, 8.8f}, 112, 40, 2.5, 8);
 }
 
 }  // namespace
@@ -135,7 +133,7 @@ Scene material() {
   }
   Settings& settings = scene.settings;
   settings.camera = {.eye = Double3{0, 14.3, 22}, .target = Double3{0, 0.32, 0}, .fov_degrees = 11.7f};
-  settings.environment.radiance = Color{0.2f, 0.22f, 0.26f};
+  settings.environment.radiance = Color{0.22f, 0.215f, 0.23f};
   settings.ground.mode = GroundMode::off;
   return scene;
 }
