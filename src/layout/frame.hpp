@@ -35,12 +35,13 @@ struct Frame {
   float caustic_alpha;   ///< The least GGX alpha after a diffuse bounce.
   /// How many surfaces a shadow ray may pass. It is exact for those that are absent or have no face.
   std::int32_t shadow_crossings;
-  /// They also pass glass, in a straight line. Otherwise light gets through it only as caustics: unbiased,
-  /// but far noisier.
+  /// They also pass flat glass, in a straight line. Otherwise light gets through it only as caustics:
+  /// unbiased, but far noisier.
   bool shadows_cross_glass;
   Pass pass;
   bool transparent, mipmaps;
   bool has_media;  ///< Fog, or a solid that absorbs or scatters.
+  bool fog_light;  ///< Rays gather the light that fog scatters into them.
   Fog fog;
   std::int32_t camera_media[media_depth];
 };

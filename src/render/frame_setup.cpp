@@ -72,6 +72,7 @@ FrameSetup::FrameSetup(const DeviceScene& built, const Settings& settings, const
            .transparent = settings.film.transparent,
            .mipmaps = sampling.mipmaps == Mipmaps::automatic ? !unbiased : sampling.mipmaps == Mipmaps::on,
            .has_media = built.glass().murky || settings.fog.density > 0,
+           .fog_light = settings.fog.density > 0,
            .fog = fog_layer(settings.fog, height, built.bounds())};
 }
 

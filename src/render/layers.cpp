@@ -30,7 +30,7 @@ std::uint32_t id_of(const DeviceScene& built, std::int32_t source, std::int32_t 
 }  // namespace
 
 Layers trace_layers(const DeviceScene& built, FrameSetup setup, const Film& film, int samples, bool centers) {
-  setup.frame.has_media = false;
+  setup.frame.has_media = setup.frame.fog_light = false;
   Layers layers{.normal = {film.width, film.height}, .albedo = {film.width, film.height}};
   const auto mean = [&](const float* sum) {
     return Float3{sum[0], sum[1], sum[2]} / static_cast<float>(samples);

@@ -55,6 +55,8 @@ void trace_with_catcher(device::Device& device, FrameSetup setup, const Settings
                                     : ground_samples};
   setup.frame.pass = layout::Pass::ground_only;
   setup.frame.transparent = true;
+  setup.frame.fog.density = 0;
+  setup.frame.fog_light = false;
   const Frame lit = trace(setup.scene, part, objects_done, shadows_done);
   part.sampling.spp = std::max(static_cast<int>(lit.samples_per_pixel), 1);
   const Frame alone = trace(emptied(setup.scene, true), part, shadows_done, 1);

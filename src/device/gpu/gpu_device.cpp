@@ -18,8 +18,8 @@ constexpr std::size_t least_wave = 1 << 14;
 
 /// All of a device's memory but the scene's.
 struct Workspace {
-  std::array<Scratch<Ray>, 4> rays;
-  std::array<Scratch<Item>, 4> items;
+  std::array<Scratch<Ray>, 5> rays;
+  std::array<Scratch<Item>, 5> items;
   Scratch<Hit> hits;
   Scratch<Tally> tallies;
   Scratch<layout::Tile> tiles;
@@ -87,8 +87,8 @@ class GpuDevice final : public device::Device {
   }
 
  private:
-  /// Of the next paths, and of the shadow rays to the sky and to lamps.
-  using Sizes = std::array<std::int32_t, 3>;
+  /// Of the next paths, and of the shadow rays to the sky, to lamps and from fog.
+  using Sizes = std::array<std::int32_t, 4>;
 
   /// While `step` finds no room, frees the workspace and tries it again with a smaller wave.
   template <class Step>
@@ -144,6 +144,7 @@ class GpuDevice final : public device::Device {
     launch.next.size = work_.sizes.upload(*machine_, Sizes{});
     launch.sky.size = launch.next.size + 1;
     launch.lamps.size = launch.next.size + 2;
+    launch.fog.size = launch.next.size + 3;
     machine_->launch(kernel, launch);
     Sizes sizes;
     machine_->download(sizes.data(), launch.next.size, sizeof sizes);
@@ -171,8 +172,8 @@ class GpuDevice final : public device::Device {
 
   Wave run_wave(Launch launch, std::span<const layout::Tile> tiles) {
     const std::size_t pixels = tiles.size() * layout::tile_pixels, paths = pixels * launch.samples;
-    const std::array queues{&launch.in, &launch.next, &launch.sky, &launch.lamps};
-    for (std::size_t i = 0; i < queues.size(); ++i)
+    const std::array queues{&launch.in, &launch.next, &launch.sky, &launch.lamps, &launch.fog};
+    for (std::size_t i = 0; i < queues.size() - (launch.frame.fog_light ? 0 : 1); ++i)
       *queues[i] = {work_.rays[i].reserve(*machine_, paths), work_.items[i].reserve(*machine_, paths)};
     launch.hits = work_.hits.reserve(*machine_, paths);
     launch.tallies = work_.tallies.reserve(*machine_, paths);
@@ -188,6 +189,7 @@ class GpuDevice final : public device::Device {
       sizes = fill(Kernel::shade_paths, launch);
       settle(launch, launch.sky, sizes[1]);
       settle(launch, launch.lamps, sizes[2]);
+      settle(launch, launch.fog, sizes[3]);
     }
     launch.count = static_cast<std::int32_t>(pixels);
     machine_->launch(Kernel::sum_tiles, launch);

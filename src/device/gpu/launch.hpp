@@ -63,8 +63,8 @@ struct Launch {
 
   Queue in;  ///< The rays to trace, shade or settle.
   Hit* hits;
-  Queue next, sky, lamps;  ///< What kernels append to.
-  std::int32_t depth;      ///< The rays that each path has had.
+  Queue next, sky, lamps, fog;  ///< What kernels append to.
+  std::int32_t depth;           ///< The rays that each path has had.
 
   /// Path `(tile * tile_pixels + pixel) * samples + sample` of a wave.
   const layout::Tile* tiles;

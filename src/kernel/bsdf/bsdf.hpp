@@ -12,7 +12,7 @@ namespace voxlume::VOXLUME_TARGET {
 struct Incidence {
   Vec3 wo, coat_normal;
   Float eta;          ///< The index behind the surface over the index in front.
-  Float least_alpha;  ///< Of opaque mirrors.
+  Float least_alpha;  ///< Blurs what is sharper.
 };
 
 class Bsdf {
@@ -61,8 +61,6 @@ class Bsdf {
     chances_ = {matte * scale, under * scale, coat * scale, facets * scale};
     sharp_ = (widest < 2e-3f) & (matte + select(surface_.thin, under, 0.0f) == 0.0f);
   }
-
-  [[nodiscard]] VOXLUME_KERNEL Mask is_glass() const { return layered_ ? glass_ : no_lanes(); }
 
   /// Whether light from behind counts.
   [[nodiscard]] VOXLUME_KERNEL Mask transmits() const {

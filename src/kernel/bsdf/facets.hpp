@@ -25,8 +25,8 @@ class Facets {
     const Float contrast = clamp(max(eta, 1.0f / eta), least_eta, greatest_eta);
     eta_ = select(inward, contrast, 1.0f / contrast);
     const Float gloss = select(inward, opaque * saturate(lobes.specular), 0.0f);
-    // Glass needs no blurring, since shadow rays cross it.
-    const Float alpha = clamp(square(lobes.roughness), select(glass > 0.0f, mirror_alpha, least_alpha), 1.0f);
+
+    const Float alpha = clamp(square(lobes.roughness), least_alpha, 1.0f);
     const Float anisotropy = select(glass > 0.0f, 0.0f, saturate(lobes.anisotropy));
     ggx_ = make_ggx(alpha, anisotropy);
     FacetAlbedo albedo = facet_albedo(tables, wo.z, alpha, eta_);

@@ -10,7 +10,7 @@ namespace voxlume::VOXLUME_TARGET {
 struct Choice {
   Int index;
   Float rest;    ///< What the choice left of its random number, uniform in [0, 1) again.
-  Float chance;  ///< Only the tree gives it. 0 if no lamp can light the place.
+  Float chance;  ///< 0 if no lamp can light the place. The alias table does not know it.
 };
 
 /// One number picks the alias table's slot, tosses its coin and goes on, so all three stay stratified.
@@ -29,28 +29,42 @@ VOXLUME_KERNEL Choice choose_by_alias(const layout::AliasSlot* slots, int count,
   return {select(kept, slot, entry[&layout::AliasSlot::alias]), rescale(coin, keep, kept), 0.0f};
 }
 
+/// Some lamps of the tree.
+struct LampGroup {
+  Vec3 center, axis;
+  Float power, radius, spread;
+
+  VOXLUME_KERNEL LampGroup(const Record<layout::LampNode::Group>& group, Int cone)
+      : center(group[&layout::LampNode::Group::center]),
+        axis(to_float(Cell{cone << 24, cone << 16, cone << 8} >> 24) * (1.0f / 127)),
+        power(float_from_bits(group[&layout::LampNode::Group::power_and_radius] & 0xffff0000u)),
+        radius(float_from_bits(group[&layout::LampNode::Group::power_and_radius] << 16)),
+        spread(to_float(unsigned_shift(cone, 24)) * (1.0f / 127)) {}
+
+  /// 1 over a typical distance to its lamps, given the way to its centre.
+  [[nodiscard]] VOXLUME_KERNEL Float nearness(Vec3 toward) const {
+    return 1.0f / sqrt(length_squared(toward) + 0.25f * square(radius) + 1e-30f);
+  }
+};
+
 /// A place that wants light: from above its normal, or from all sides if that is zero.
 struct Receiver {
   Vec3 position, normal;
   Float all_round;  ///< 1 if the normal is zero, and otherwise 0.
+
+  /// About how much light a group gives it, and 0 only if it can give none (after Conty and Kulla 2018).
+  [[nodiscard]] VOXLUME_KERNEL Float importance(const LampGroup& group) const {
+    const Vec3 toward = group.center - position;
+    const Float inverse = group.nearness(toward);
+    const Float receives = saturate((dot(normal, toward) + group.radius) * inverse + all_round);
+    const Float emits = saturate((group.radius - dot(group.axis, toward)) * inverse + group.spread);
+    return group.power * receives * emits * square(inverse);
+  }
 };
 
-/// About how much light a group of lamps gives the receiver, and 0 only if it can give none (after Conty and
-/// Kulla 2018).
-VOXLUME_KERNEL Float importance(const Record<layout::LampNode::Group>& group, Int cone, const Receiver& at) {
-  using G = layout::LampNode::Group;
-  const Int halves = group[&G::power_and_radius];
-  const Float power = float_from_bits(halves & 0xffff0000u), radius = float_from_bits(halves << 16);
-  const Vec3 toward = group[&G::center] - at.position;
-  const Float inverse = 1.0f / sqrt(length_squared(toward) + 0.25f * square(radius) + 1e-30f);
-  const Vec3 axis = to_float(Cell{cone << 24, cone << 16, cone << 8} >> 24);
-  const Float receives = saturate((dot(at.normal, toward) + radius) * inverse + at.all_round);
-  const Float emits = saturate((radius - dot(axis, toward) * (1.0f / 127)) * inverse +
-                               to_float(unsigned_shift(cone, 24)) * (1.0f / 127));
-  return power * receives * emits * square(inverse);
-}
-
-VOXLUME_RARE Choice choose_by_tree(const layout::LampNode* nodes, const Receiver& at, Int random) {
+/// For anything with an `importance`.
+template <class Place>
+VOXLUME_RARE Choice choose_by_tree(const layout::LampNode* nodes, const Place& at, Int random) {
   Choice choice{0, to_unit(random), 1.0f};
   for (int depth = 1; any(choice.index >= 0); ++depth) {
     const Mask going = choice.index >= 0;
@@ -59,7 +73,8 @@ VOXLUME_RARE Choice choose_by_tree(const layout::LampNode* nodes, const Receiver
     gather_rows(reinterpret_cast<const float*>(nodes->cones), row, cones);
     gather_rows(reinterpret_cast<const float*>(nodes->links), row, links);
     VOXLUME_UNROLL
-    for (int i = 0; i < 4; ++i) worth[i] = importance({nodes->groups + i, row}, bits_of(cones[i]), at);
+    for (int i = 0; i < 4; ++i)
+      worth[i] = at.importance(LampGroup({nodes->groups + i, row}, bits_of(cones[i])));
 
     const Float total = worth[0] + worth[1] + worth[2] + worth[3], goal = choice.rest * total;
     Float link = links[0], before = 0.0f, chosen = worth[0], sum = worth[0];

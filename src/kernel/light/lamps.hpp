@@ -53,20 +53,34 @@ VOXLUME_KERNEL Float lamp_pdf(const layout::Scene& scene, const Ray& ray, const 
   return select(has_any(point.bits, point_in_lamps), pdf, 0.0f);
 }
 
+struct ChosenLamp {
+  Record<layout::Lamp> lamp;
+  Float chance, rest;  ///< See `Choice`.
+
+  [[nodiscard]] VOXLUME_KERNEL Int kind() const {
+    return lamp[&layout::Lamp::bits] & ((1 << layout::lamp_material_shift) - 1);
+  }
+};
+
+template <class Place>
+VOXLUME_KERNEL ChosenLamp choose_lamp(const layout::Lamps& lamps, const Place& place, Int random) {
+  const Choice choice = lamps.by_tree ? choose_by_tree(lamps.nodes, Place(place), random)
+                                      : choose_by_alias(lamps.slots, lamps.count, random);
+  const auto lamp = gather(lamps.lamps, choice.index);
+  return {lamp, lamps.by_tree ? choice.chance : lamp[&layout::Lamp::chance], choice.rest};
+}
+
 /// The sample's weight is exact, and its pdf nominal.
-VOXLUME_KERNEL LightSample sample_lamps(const layout::Scene& scene, const Receiver& receiver,
-                                        RandomPair pair) {
+VOXLUME_KERNEL LightSample sample_lamp(const layout::Scene& scene, const ChosenLamp& chosen, Vec3 from,
+                                       Int random) {
   using L = layout::Lamp;
   const layout::Lamps& lamps = scene.lamps;
-  const Choice choice = lamps.by_tree ? choose_by_tree(lamps.nodes, Receiver(receiver), pair.x)
-                                      : choose_by_alias(lamps.slots, lamps.count, pair.x);
-  const auto lamp = gather(lamps.lamps, choice.index);
-  const Float chance = lamps.by_tree ? choice.chance : lamp[&L::chance];
-  const Vec2 u{choice.rest, to_unit(pair.y)}, on_triangle = sample_triangle(u);
-  const Int kind = lamp[&L::bits] & ((1 << layout::lamp_material_shift) - 1);
+  const auto& [lamp, chance, rest] = chosen;
+  const Vec2 u{rest, to_unit(random)}, on_triangle = sample_triangle(u);
+  const Int kind = chosen.kind();
   const Mask triangular = kind == layout::lamp_triangle, round = kind == layout::lamp_sphere;
   const Vec2 weights{select(triangular, on_triangle.x, u.x), select(triangular, on_triangle.y, u.y)};
-  const Vec3 from = receiver.position, corner = lamp[&L::corner], a = lamp[&L::edge_a], b = lamp[&L::edge_b];
+  const Vec3 corner = lamp[&L::corner], a = lamp[&L::edge_a], b = lamp[&L::edge_b];
 
   const Mask flat = triangular | (kind == layout::lamp_face);
   const Vec3 toward = corner - from + select(flat, a * weights.x + b * weights.y, splat(0.0f));
@@ -87,7 +101,7 @@ VOXLUME_KERNEL LightSample sample_lamps(const layout::Scene& scene, const Receiv
       coverage = select(cut, coverage_at(scene, material, paint), 1.0f);
   }
   const Int bits = material_base(scene, material, paint.place, [&]() VOXLUME_LAMBDA {
-    return to_unit(hash(pair.y));
+    return to_unit(hash(random));
   })[&layout::Material::Base::bits];
   const Mask behind = (flat & (cosine < 0.0f)) | (round & (distance < a.x));
   const Emission emission = emission_of(scene, material, bits, paint, behind);
@@ -117,6 +131,16 @@ VOXLUME_KERNEL LightSample sample_lamps(const layout::Scene& scene, const Receiv
   // A blend may have a layer that is unlit, which is left for paths to find.
   sample.weight = select((chance > 0.0f) & (sample.pdf > 0.0f), sample.weight, splat(0.0f));
   return sample;
+}
+
+VOXLUME_KERNEL LightSample sample_lamps(const layout::Scene& scene, const Receiver& receiver,
+                                        RandomPair pair) {
+  return sample_lamp(scene, choose_lamp(scene.lamps, receiver, pair.x), receiver.position, pair.y);
+}
+
+/// Multiple importance sampling counts a lamp sample as this many, for the candidates behind it.
+VOXLUME_KERNEL float lamp_trust(const layout::Lamps& lamps) {
+  return static_cast<float>(1 + lamps.candidate_bits);
 }
 
 }  // namespace voxlume::VOXLUME_TARGET

@@ -58,6 +58,11 @@ struct Wavelength {
   }
 };
 
+/// Curved glass gathers light, which a straight shadow ray cannot. Of a layered surface.
+VOXLUME_KERNEL Mask is_lens(const SurfacePoint& point, const Surface& surface) {
+  return has_any(point.bits, point_curved) & !surface.thin;
+}
+
 /// The two sides of a surface.
 struct Boundary {
   Media beyond;

@@ -25,6 +25,9 @@ class Passage {
     scattering_ = select(air, fog.density, interior[&I::scattering]);
   }
 
+  [[nodiscard]] VOXLUME_KERNEL Float begin() const { return begin_; }
+  [[nodiscard]] VOXLUME_KERNEL Float end() const { return end_; }
+
   /// Where the ray collides, or `far_away`.
   [[nodiscard]] VOXLUME_KERNEL Float sample_distance(Float u) const {
     const Float t = begin_ - log(1.0f - u) / scattering_;

@@ -9,6 +9,23 @@
 
 namespace voxlume::VOXLUME_TARGET {
 
+/// The pairs of dimensions that a path draws: some once, and the positive ones for each of its rays.
+enum Draw {
+  draw_wavelength = -3,
+  draw_first_flight,
+  draw_lens,
+  draw_film,
+  draw_direction,
+  draw_choices,
+  draw_sky,
+  draw_lamp,
+  draw_roulette_and_flight,
+  draw_layer,
+  draw_fog_place,
+  draw_fog_light,
+  draws_per_ray = draw_fog_light
+};
+
 enum PathState : std::int32_t {
   path_bounces = 0xffff,     ///< Its scattering events so far.
   path_diffused = 1 << 16,   ///< One of them was wide.
@@ -31,6 +48,13 @@ struct Path {
   Int pixel;  ///< The schedule's name for it.
 
   [[nodiscard]] VOXLUME_KERNEL Int bounces() const { return state & path_bounces; }
+  /// `depth` counts the rays that it had before this one.
+  [[nodiscard]] VOXLUME_KERNEL static int dimension(int depth, Draw what) {
+    return depth * draws_per_ray + what;
+  }
+  [[nodiscard]] VOXLUME_KERNEL RandomPair draw(int depth, Draw what) const {
+    return sampler.pair(dimension(depth, what));
+  }
 };
 
 /// A ray ends short of `far_away` where it would collide with a medium, or turn back under a surface.
@@ -43,21 +67,6 @@ struct PathRay {
 struct Deposit {
   Vec3 color;
   Float fourth;
-};
-
-/// The pairs of dimensions that a path draws: some once, and the positive ones for each of its rays.
-enum Draw {
-  draw_wavelength = -3,
-  draw_first_flight,
-  draw_lens,
-  draw_film,
-  draw_direction,
-  draw_choices,
-  draw_sky,
-  draw_lamp,
-  draw_roulette_and_flight,
-  draw_layer,
-  draws_per_ray = draw_layer
 };
 
 /// An idle ray is a blank part of the film.

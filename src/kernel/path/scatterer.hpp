@@ -31,7 +31,8 @@ class Scatterer {
 
     boundary = boundary_at(scene, point, surface, path.media);
     const Mask diffused = has_any(path.state, path_diffused);
-    // Light that shadow rays bring through glass is white, and so is the share that paths bring.
+    if (frame.shadows_cross_glass) crossed = (surface.lobes.transmission > 0.0f) & !is_lens(point, surface);
+    // Caustics that are blurred, or that shadow rays bring, are white.
     disperses =
         boundary.disperses() & (!boundary.faceless) & (frame.shadows_cross_glass ? !diffused : all_lanes());
     Float shift = 0.0f;
@@ -47,7 +48,7 @@ class Scatterer {
     bsdf.layer(*scene.albedo, {{local.x, local.y, max(local.z, 1e-5f)},
                                coat_normal,
                                boundary.eta(shift),
-                               max(select(diffused, frame.caustic_alpha, 0.0f), mirror_alpha)});
+                               max(select(diffused & !crossed, frame.caustic_alpha, 0.0f), mirror_alpha)});
   }
 
   [[nodiscard]] VOXLUME_KERNEL Mask faceless() const {
@@ -81,7 +82,8 @@ class Scatterer {
   Bsdf bsdf;
   Vec3 normal;  ///< With its map.
   Basis basis;
-  Boundary boundary;  ///< Of a layered surface.
+  Boundary boundary;          ///< Of a layered surface.
+  Mask crossed = no_lanes();  ///< It is glass that shadow rays cross.
   Mask disperses = no_lanes();
   Vec3 tint = splat(1.0f);  ///< The weight of a wavelength that the path takes here.
 

@@ -2,6 +2,7 @@
 
 #include "kernel/light/lamps.hpp"
 #include "kernel/medium/subsurface.hpp"
+#include "kernel/path/fog_light.hpp"
 #include "kernel/path/scatterer.hpp"
 #include "kernel/path/shadow.hpp"
 
@@ -62,10 +63,12 @@ class PathVertex {
     if (!lit) return add(active_, feature(scatterer));
     const Mask passes = active_ & (burrows_ | scatterer.faceless());
     const bool resamples = scene_.lamps.count > 0 && scene_.lamps.candidate_bits > 0;
+    const Mask scatters = may_bounce & !passes,
+               lit_already = frame_.fog_light ? collides_ & gathers_fog_light(frame_, path_) : no_lanes();
     const Shading shading{
-        scatterer, throughput_ * scatterer.tint, may_bounce & !passes,
+        scatterer, throughput_ * scatterer.tint, scatters, scatters & !(lit_already | scatterer.bsdf.sharp()),
         scatterer.surface.layered || resamples ? draw(draw_choices).unit() : Vec2{0.0f, 0.0f}};
-    if (any(shading.scatters & !scatterer.bsdf.sharp())) {
+    if (any(shading.connects)) {
       if (is_sampled(frame_.sky)) to_sky(connect(shading, sample_sky(frame_.sky, draw(draw_sky))));
       if (scene_.lamps.count > 0) to_lamp(connect(shading, lamp(shading)));
     }
@@ -84,14 +87,15 @@ class PathVertex {
   struct Shading {
     const Scatterer& scatterer;
     Vec3 throughput;
-    Mask scatters;
+    Mask scatters, connects;
     Vec2 choices;  ///< Of a lamp and of a lobe.
   };
 
   [[nodiscard]] VOXLUME_KERNEL Vec3 emitted() const {
     const Emission emission =
         emission_of(scene_, point_.material, bits(), point_.paint, has_any(point_.bits, point_behind));
-    const Float pdf = lamp_pdf(scene_, ray_, hit_, path_.straight, point_, emission) * lamp_trust();
+    const Float pdf =
+        lamp_pdf(scene_, ray_, hit_, path_.straight, point_, emission) * lamp_trust(scene_.lamps);
     const Float weight = select(on_catcher(1) & (pdf > 0.0f), 0.0f, mis_weight(path_.pdf, pdf));
     return admit(frame_, path_, path_.bounces(), throughput_ * emission.radiance * weight);
   }
@@ -127,7 +131,8 @@ class PathVertex {
     Float total = 0.0f, kept_worth = 1.0f, u = shading.choices.x;
     for (int i = 0; i < count; ++i) {
       const Sampler sampler = path_.sampler.split(scene_.lamps.candidate_bits, i);
-      const LightSample candidate = sample_lamps(scene_, receiver, sampler.pair(dimension(draw_lamp)));
+      const LightSample candidate =
+          sample_lamps(scene_, receiver, sampler.pair(Path::dimension(depth_, draw_lamp)));
       if (count == 1) {
         kept = candidate;
         break;
@@ -143,7 +148,7 @@ class PathVertex {
       kept_worth = select(take, worth, kept_worth);
     }
     if (count > 1) kept.weight = kept.weight * (total / (kept_worth * static_cast<float>(count)));
-    kept.pdf = select(on_catcher(0), far_away, kept.pdf * lamp_trust());
+    kept.pdf = select(on_catcher(0), far_away, kept.pdf * lamp_trust(scene_.lamps));
     return kept;
   }
 
@@ -157,8 +162,8 @@ class PathVertex {
     // The distance was measured from the front, and a transmitted ray starts behind.
     const Mask through = wi.z < 0.0f;
     const Float distance = light.distance - select(through, 4.0f * point_.margin, 0.0f);
-    const Mask useful = shading.scatters & same_side(wi, light.direction) & (max_component(radiance) > 0.0f) &
-                        !(scatterer.bsdf.sharp() | follows_shadows(through & scatterer.bsdf.is_glass()));
+    const Mask useful = shading.connects & same_side(wi, light.direction) & (max_component(radiance) > 0.0f) &
+                        !follows_shadows(through & scatterer.crossed);
     return {{point_.spawn(light.direction), light.direction, select(useful, max(distance, 0.0f), -1.0f)},
             {radiance, scatterer.media(path_, through), path_.pixel}};
   }
@@ -175,7 +180,7 @@ class PathVertex {
     // What clear glass reflects of a small light would only be speckle, so that is left to the shadow rays
     // too.
     const Mask through = (sample.wi.z < 0.0f) & !sample.dives;
-    const Mask follows = follows_shadows(bsdf.is_glass() & (through | bsdf.sharp()));
+    const Mask follows = follows_shadows(scatterer.crossed & (through | bsdf.sharp()));
 
     Path path = path_;
     path.throughput = shading.throughput * sample.weight;
@@ -237,15 +242,7 @@ class PathVertex {
   static constexpr float cone_growth = 0.03f;
 
   [[nodiscard]] VOXLUME_KERNEL Int bits() const { return base_[&layout::Material::Base::bits]; }
-  [[nodiscard]] VOXLUME_KERNEL int dimension(Draw what) const { return depth_ * draws_per_ray + what; }
-  [[nodiscard]] VOXLUME_KERNEL RandomPair draw(Draw what) const {
-    return path_.sampler.pair(dimension(what));
-  }
-
-  /// Multiple importance sampling counts a lamp sample as this many, for the candidates behind it.
-  [[nodiscard]] VOXLUME_KERNEL float lamp_trust() const {
-    return static_cast<float>(1 + scene_.lamps.candidate_bits);
-  }
+  [[nodiscard]] VOXLUME_KERNEL RandomPair draw(Draw what) const { return path_.draw(depth_, what); }
 
   /// A shadow catcher's light is compared with that of an empty scene, whose lamps no ray can hit. So it
   /// takes theirs by light samples alone.
@@ -256,7 +253,7 @@ class PathVertex {
   /// Of the lanes that `cross` glass, those whose last shadow rays have crossed it too. The path then keeps
   /// its pdf, and shares the light beyond with them as if there were no glass.
   [[nodiscard]] VOXLUME_KERNEL Mask follows_shadows(Mask cross) const {
-    return frame_.shadows_cross_glass ? cross & (path_.pdf < far_away) : no_lanes();
+    return cross & (path_.pdf < far_away);
   }
 
   /// A shading normal must not let light through the surface itself.

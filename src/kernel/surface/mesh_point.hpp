@@ -36,7 +36,7 @@ VOXLUME_KERNEL SurfacePoint through_instance(const layout::Scene& scene, const R
   point.paint.place.footprint = point.paint.place.footprint * length(local.direction);
   point.margin = to_world.magnitude(reach) * rounding_margin;
   point.material = select(instanced, instance[&I::material], point.material);
-  point.bits = select(instanced, 0, point.bits);
+  point.bits = select(instanced, point.bits & ~point_in_lamps, point.bits);
   return point;
 }
 
@@ -98,6 +98,8 @@ VOXLUME_KERNEL SurfacePoint triangle_point(const layout::Scene& scene, const Ray
                          unpack_normal(second[&V::normal]) * weights.x +
                          unpack_normal(third[&V::normal]) * weights.y;
       point.shading_normal = select(smooth & (length_squared(blend) > 1e-6f), normalize(blend), point.normal);
+      const Mask even = (first[&V::normal] == second[&V::normal]) & (first[&V::normal] == third[&V::normal]);
+      point.bits = point.bits | select(smooth & !even, point_curved, 0);
     }
     if (any(has_any(triangle[&T::bits], layout::triangle_painted)))
       decorate(point, scene, triangle, b - a, c - a, weights);
@@ -115,6 +117,7 @@ VOXLUME_KERNEL SurfacePoint sphere_point(const layout::Scene& scene, const Ray& 
     point.margin = (max_component(abs(center)) + sphere[&S::radius]) * rounding_margin;
     const Vec2 uv{0.5f + atan2(n.x, n.z) * (0.5f * inv_pi), atan2(safe_sqrt(1.0f - n.y * n.y), n.y) * inv_pi};
     point.paint.place = {uv, uv, 0.25f / sphere[&S::radius]};
+    point.bits = point.bits | point_curved;
     point.tangent = {n.z, 0.0f, -n.x};
     point.bitangent = cross(n, point.tangent);
     return point;

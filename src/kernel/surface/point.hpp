@@ -11,6 +11,7 @@ enum PointBits : std::int32_t {
   point_behind = 1,    ///< Seen from the back.
   point_in_lamps = 2,  ///< If it emits, light sampling could have chosen it.
   point_buried = 4,    ///< Between two opaque voxels.
+  point_curved = 8,    ///< On a sphere, or a triangle whose corners have different normals.
 };
 
 /// A place on a surface, whatever its shape.

@@ -43,7 +43,10 @@ class TileRenderer {
       const int left = tile.sample_count - done;
       start(tile, tile.first_sample + done, left < samples_in_flight ? left : samples_in_flight);
       for (int depth = 0; paths_.size > 0; ++depth) {
-        extend(depth);
+        const int packets = extend(depth);
+        if (frame_.fog_light) gather_fog_light(packets, depth);
+        sort_out(packets);
+        settle(lamps_, false);
         shade(depth);
         settle(sky_, depth == 0 && frame_.sky.map_chance == 0);
         settle(lamps_, false);
@@ -73,11 +76,23 @@ class TileRenderer {
     }
   }
 
-  /// Traces the paths' rays, and keeps the paths that do not escape.
-  [[gnu::noinline]] void extend(int depth) {
+  /// Traces the paths' rays, and returns their packets.
+  int extend(int depth) {
     ray_count_ += paths_.size;
     const int packets = paths_.drain();
     trace<Query::closest>(scene_, paths_.rays, hits_, packets, depth == 0);
+    return packets;
+  }
+
+  void gather_fog_light(int packets, int depth) {
+    for (int p = 0; p < packets; ++p) {
+      const Connection c = light_fog(scene_, frame_, paths_.rays[p], paths_.items[p], hits_[p], depth);
+      lamps_.push(c.ray.t_max >= 0.0f, c.ray, c.shadow);
+    }
+  }
+
+  /// Keeps the paths that do not escape.
+  [[gnu::noinline]] void sort_out(int packets) {
     for (int p = 0; p < packets; ++p) {
       const Ray& ray = paths_.rays[p];
       const Path& path = paths_.items[p];
@@ -111,16 +126,16 @@ class TileRenderer {
     for (int crossings = frame_.shadow_crossings; queue.size > 0; --crossings) {
       ray_count_ += queue.size;
       const int packets = queue.drain();
-      (crossings > 0 ? trace<Query::closest> : trace<Query::any>)(scene_, queue.rays, hits_, packets,
+      (crossings > 0 ? trace<Query::closest> : trace<Query::any>)(scene_, queue.rays, blockers_, packets,
                                                                   coherent);
       for (int p = 0; p < packets; ++p) {
         const Ray& ray = queue.rays[p];
         const Shadow& shadow = queue.items[p];
-        const Mask blocked = hits_[p].source != layout::hit_nothing;
+        const Mask blocked = blockers_[p].source != layout::hit_nothing;
         add((ray.t_max >= 0.0f) & !blocked, shadow.pixel,
             {light_at(scene_, frame_, ray, shadow, ray.t_max), 0.0f});
         if (crossings == 0 || !any(blocked)) continue;
-        const Connection beyond = cross_surface(scene_, frame_, ray, shadow, hits_[p]);
+        const Connection beyond = cross_surface(scene_, frame_, ray, shadow, blockers_[p]);
         queue.push(beyond.ray.t_max >= 0.0f, beyond.ray, beyond.shadow);
       }
     }
@@ -132,7 +147,7 @@ class TileRenderer {
   std::uint64_t ray_count_ = 0;
   Queue<Path> paths_;
   Queue<Shadow> sky_, lamps_;
-  Hit hits_[max_packets + 1];
+  Hit hits_[max_packets + 1], blockers_[max_packets + 1];
 };
 
 }  // namespace

@@ -87,6 +87,10 @@ VOXLUME_KERNEL void shade_paths(const gpu::Launch& launch, int i) {
   const Path path = read<Path>(launch.in.items[i]);
   const Hit hit = read<Hit>(launch.hits[i]);
   gpu::Tally& tally = count_ray(launch, path.pixel);
+  if (launch.frame.fog_light) {
+    const Connection c = light_fog(launch.scene, launch.frame, ray, path, hit, launch.depth);
+    push(launch.fog, c.ray, c.shadow);
+  }
   if (any(escapes(launch.frame, ray, path, hit)))
     return add(tally, escape(launch.scene, launch.frame, ray, path));
   PathVertex(launch.scene, launch.frame, ray, path, hit, launch.depth)
