@@ -287,14 +287,16 @@ TEST(Vox, CloudsScatterAbsorbOrGlowInTheirColour) {
         orange_with({{"_type", "_media"}, {key, value}, {"_d", "0.05"}, {"_g", "-0.5"}, {"_ior", "0.3"}});
     EXPECT_EQ(cloud.ior * cloud.transmission, 1);
     EXPECT_EQ(cloud.color, (Color{1, 1, 1}));
-    EXPECT_FLOAT_EQ(cloud.scattering, 0.25);
-    EXPECT_NEAR(cloud.scattering_color.y, 0.216, 1e-3);
+    EXPECT_FLOAT_EQ(cloud.scattering, 0.05f);
+    // Van de Hulst's albedo of a half-space that scatters evenly.
+    const float s = std::sqrt(1 - cloud.scattering_color.y);
+    EXPECT_NEAR((1 - s) * (1 - 0.139 * s) / (1 + 1.17 * s), 0.216, 1e-3);
     EXPECT_EQ(cloud.scattering_anisotropy, -0.5);
   }
   const Material smoke = orange_with({{"_type", "_media"}, {"_d", "0.05"}});
   EXPECT_EQ(smoke.scattering, 0);
   EXPECT_EQ(smoke.attenuation_color.x, 1);
-  EXPECT_FLOAT_EQ(-std::log(smoke.attenuation_color.z) / smoke.attenuation_distance, 0.25);
+  EXPECT_FLOAT_EQ(-std::log(smoke.attenuation_color.z) / smoke.attenuation_distance, 0.05f);
   const Material fire = orange_with({{"_type", "_media"}, {"_media", "2"}, {"_d", "0.1"}});
   EXPECT_NEAR(fire.emission.y, 0.216, 1e-3);
 }

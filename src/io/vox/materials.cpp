@@ -9,9 +9,6 @@
 namespace voxlume::io::vox {
 namespace {
 
-/// Collisions for each voxel of length, at the top of the density slider. MagicaVoxel states no unit.
-constexpr float full_density = 0.5f;
-
 /// The first of `keys` that is there, kept within the range of MagicaVoxel's slider, which starts at 0.
 float slider(const Dictionary& properties, std::initializer_list<std::string_view> keys, double most = 1,
              double fallback = 0) {
@@ -43,17 +40,25 @@ Medium medium_of(const Dictionary& properties) {
   return name == "_scatter" || name == "_sss" || number > 0 ? Medium::scatters : Medium::absorbs;
 }
 
-/// The inside of glass or of a cloud. `_d` runs to 0.1 where the older `_att` runs to 1.
+/// What each collision must leave for a thick cloud to reflect `albedo` in the end (van de Hulst's relation,
+/// as inverted by Kulla and Conty 2017).
+float collision_albedo(float albedo) {
+  const float s =
+      4.09712f + 4.20863f * albedo - std::sqrt(9.59217f + (41.6808f + 17.7126f * albedo) * albedo);
+  return std::clamp(1 - s * s, 0.0f, 1.0f);
+}
+
+/// The inside of glass or of a cloud. MagicaVoxel states no unit, so `_d` is taken as collisions for each
+/// voxel of length. Its slider ends at 0.1, and that of the older `_att` at 1.
 void fill(const Dictionary& properties, Color color, Material& material) {
-  const float share =
-      properties.number("_d") ? 10 * slider(properties, {"_d"}) : slider(properties, {"_att"});
-  const float density = share * full_density;
+  constexpr float full_density = 0.1f;
+  const float density = slider(properties, {"_d"}, 1, slider(properties, {"_att"}) * full_density);
   const Medium medium = medium_of(properties);
   material.scattering = 0;
   if (density < 1e-6f) return;
   if (medium == Medium::scatters) {
     material.scattering = density;
-    material.scattering_color = color;
+    for (int i = 0; i < 3; ++i) material.scattering_color[i] = collision_albedo(color[i]);
     material.scattering_anisotropy =
         static_cast<float>(std::clamp(properties.number("_g").value_or(0), -0.9, 0.9));
   } else if (medium == Medium::absorbs) {
@@ -62,7 +67,7 @@ void fill(const Dictionary& properties, Color color, Material& material) {
     material.attenuation_distance = 1 / density;
   } else {
     // Only surfaces emit, so the glow comes from the faces.
-    material.emission = material.emission + color * share;
+    material.emission = material.emission + color * (density / full_density);
   }
 }
 
