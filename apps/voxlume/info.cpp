@@ -25,7 +25,7 @@ Report report_on(const Scene& scene) {
             {"objects", scene.all<Object>().size()},
             {"materials", scene.all<Material>().size()},
             {"textures", scene.all<Bitmap>().size()},
-            {"lights", scene.all<PointLight>().size()}}},
+            {"lights", scene.all<PointLight>().size() + scene.all<DirectionalLight>().size()}}},
           summary.bounds.empty() ? Bounds{{0, 0, 0}, {0, 0, 0}} : summary.bounds};
 }
 

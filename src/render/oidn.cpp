@@ -109,6 +109,8 @@ void Oidn::check() const {
 }
 
 Image Oidn::filtered(const Image& noisy, const Image& albedo, const Raster<Float3>& normal) {
+  // The network never gives quite black.
+  if (std::ranges::all_of(noisy.pixels, [](Color c) { return c == Color{}; })) return noisy;
   Image clean(noisy.width, noisy.height);
   const auto set = [&](const char* name, const Image& image) {
     api().set_image(filter_.get(), name, image.pixels.data(), format_float3, image.width, image.height, 0, 0,

@@ -194,9 +194,11 @@ TEST_F(Denoising, BringsAPictureNearerTheTruth) {
   EXPECT_TRUE(frame.layers.albedo.pixels.empty());
 }
 
-TEST_F(Denoising, LeavesTheBackgroundAsItIs) {
+TEST_F(Denoising, LeavesTheBackgroundAndABlackPictureAsTheyAre) {
   settings.sampling.denoise = Denoise::oidn;
   EXPECT_EQ(render().image.at(5, 5), white);
+  settings.environment.radiance = black;
+  EXPECT_EQ(mean(render().image), Double3{});
 }
 
 TEST_F(Denoising, CleansACaughtShadowAndKeepsSolidsOpaque) {
