@@ -373,6 +373,24 @@ TEST_P(Lanes, PowersAreAsExactAsTheyClaim) {
   }
 }
 
+TEST_P(Lanes, NaturalPowersLoseOnlyTheRoundingOfTheirExponent) {
+  Rows rows{{1.0, 0.0, -0.0, 1.0}, {FLT_MIN, -87.0, 87.0, FLT_MIN}, {1 - 0x1p-24, -1e-8, 1e-8, -1.0}};
+  for (int i = 0; i < 1000; ++i)
+    rows.push_back({std::exp2(between(-125, 125)), between(-87, 87), between(-2, 2), between(-20, 0)});
+  const Rows results = apply("natural powers", rows);
+  for (std::size_t i = 0; i < rows.size(); ++i) {
+    const double logarithm = std::log(double{rows[i][0].f()});
+    ASSERT_NEAR(results[i][0].f(), logarithm, 1e-6 * std::abs(logarithm)) << rows[i][0];
+    ASSERT_EQ(results[i][1], results[i][2]);
+    for (int c = 1; c < 4; ++c) {
+      const double x = rows[i][c].f();
+      ASSERT_NEAR(results[i][c + 1].f() / std::exp(x), 1, 1e-6 + 1e-7 * std::abs(x)) << x;
+    }
+  }
+  // No light is left at the end of an endless ray.
+  EXPECT_LT(apply("natural powers", Rows{{1.0, -INFINITY, 0.0, 0.0}})[0][1].f(), 2 * FLT_MIN);
+}
+
 TEST_P(Lanes, Vectors) {
   const Rows rows = random_floats(7, 3);
   const auto check = [&](std::string_view name, Row (*scalar)(Double3, Double3, double)) {
@@ -383,6 +401,9 @@ TEST_P(Lanes, Vectors) {
     return row_of({{std::lerp(a.x, a.y, a.z), 1 - 2 * a.x + 3 * a.x * a.x, a.x * a.x + a.y * a.y},
                    a * (1 - s) + b * s,
                    {a.x, a.x, a.x}});
+  });
+  check("channels", [](Double3 a, Double3, double s) {
+    return row_of({a * s, Double3{1, 1, 1} * (a.x + a.y + a.z) / 3});
   });
   check("vector sums", [](Double3 a, Double3 b, double) { return row_of({a + b, a - b, -a}); });
   check("vector products", [](Double3 a, Double3 b, double s) {

@@ -1,5 +1,6 @@
 #include "naive_tracer.hpp"
 
+#include <map>
 #include <random>
 
 namespace voxlume::testing {
@@ -23,17 +24,41 @@ struct Scattering {
   double pdf = 0;
 };
 
-/// Lambert's law, or equations 20, 33 and 34 of Walter et al. (2007) with Schlick's Fresnel term.
-Scattering evaluate(const Material& material, Vector n, Vector wo, Vector wi) {
-  const Vector color(material.color), h = normalize(wo + wi);
+/// Equations 20, 33 and 34 of Walter et al. (2007), for facets that reflect everything.
+Scattering mirror_facets(double alpha, Vector n, Vector wo, Vector wi) {
   if (dot(n, wi) <= 0) return {};
-  if (material.metallic == 0) return {color * dot(n, wi) / pi, dot(n, wi) / pi};
-  const double alpha = square(material.roughness);
+  const Vector h = normalize(wo + wi);
   const auto tan2 = [&](Vector w) { return 1 / square(dot(n, w)) - 1; };
   const auto g1 = [&](Vector w) { return 2 / (1 + std::sqrt(1 + square(alpha) * tan2(w))); };
   const double d = square(alpha) / (pi * square(square(dot(n, h)) * (square(alpha) + tan2(h))));
-  const Vector fresnel = color + (Vector{1, 1, 1} - color) * std::pow(1 - dot(wo, h), 5);
-  return {fresnel * (d * g1(wo) * g1(wi) / (4 * dot(n, wo))), d * dot(n, h) / (4 * dot(wo, h))};
+  return {Vector{1, 1, 1} * (d * g1(wo) * g1(wi) / (4 * dot(n, wo))), d * dot(n, h) / (4 * dot(wo, h))};
+}
+
+/// Their albedo, by the midpoint rule, at the middle of one of 64 ranges of the cosine.
+double mirror_albedo(double alpha, double cosine) {
+  constexpr int side = 64;
+  static std::map<std::pair<double, int>, double> known;
+  const int range = static_cast<int>(cosine * (side - 1e-9));
+  const auto [albedo, is_new] = known.try_emplace({alpha, range});
+  const Vector n{0, 0, 1};
+  for (int i = 0; is_new && i < side * side; ++i) {
+    const auto [row, column] = std::div(i, side);
+    const Vector wi = around(n, (row + 0.5) / side, pi * (column + 0.5) / side);
+    albedo->second +=
+        mirror_facets(alpha, n, around(n, (range + 0.5) / side, 0), wi).value.x * 2 * pi / (side * side);
+  }
+  return albedo->second;
+}
+
+/// Lambert's law, or facets with Schlick's Fresnel term and Turquin's (2019) gain for what they lose.
+Scattering evaluate(const Material& material, Vector n, Vector wo, Vector wi) {
+  const Vector color(material.color), white{1, 1, 1};
+  if (dot(n, wi) <= 0) return {};
+  if (material.metallic == 0) return {color * dot(n, wi) / pi, dot(n, wi) / pi};
+  const double alpha = square(material.roughness);
+  const auto [value, pdf] = mirror_facets(alpha, n, wo, wi);
+  const Vector fresnel = color + (white - color) * std::pow(1 - dot(wo, normalize(wo + wi)), 5);
+  return {value * fresnel * (white + color * (1 / mirror_albedo(alpha, dot(n, wo)) - 1)), pdf};
 }
 
 class NaiveTracer {

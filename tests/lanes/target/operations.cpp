@@ -138,6 +138,9 @@ VOXLUME_ENTRY void perform(testing::Call* pointer) {
   if (is_named(call, "lane")) return copy_lanes(call.in, call.out);
   VOXLUME_OPERATION("angles", sincos_turns(r.f(0)).sine, sincos_turns(r.f(0)).cosine, atan2(r.f(0), r.f(1)));
   VOXLUME_OPERATION("powers", log2(r.f(0)), exp2(r.f(1)), pow(r.f(2), r.f(3)));
+  VOXLUME_OPERATION("natural powers", log(r.f(0)), exp(r.f(1)), exp(r.v(1)));
+  VOXLUME_OPERATION("channels", each_channel(r.v(0), [&](Float c) VOXLUME_LAMBDA { return c * r.f(6); }),
+                    splat(mean(r.v(0))));
   VOXLUME_OPERATION("blends", mix(r.f(0), r.f(1), r.f(2)), polynomial(r.f(0), 1.0f, -2.0f, 3.0f),
                     length_squared(Vec2{r.f(0), r.f(1)}), mix(r.v(0), r.v(3), r.f(6)), splat(r.f(0)));
   VOXLUME_OPERATION("vector sums", r.v(0) + r.v(3), r.v(0) - r.v(3), -r.v(0));
