@@ -45,8 +45,12 @@ std::vector<Row> rows(Scene& scene) {
   Material subsurface = tinted("subsurface", {0.22f, 0.6f, 0.33f}, 0.45f);
   subsurface.subsurface_distance = {0.14f, 0.2f, 0.07f};
 
-  Material glass = material_preset("glass");
-  glass.attenuation_color = {0.5f, 0.8f, 0.97f};
+  // A ball of common glass would have the steps at its focus, and show a single check.
+  Material flint = material_preset("glass");
+  flint.ior = 1.85f;
+
+  Material glass = flint;
+  glass.attenuation_color = {0.55f, 0.86f, 1};
 
   Material fabric = tinted("fabric", {0.025f, 0.06f, 0.3f}, 0.3f);
   fabric.sheen_color = {0.06f, 0.12f, 0.3f};
@@ -55,11 +59,8 @@ std::vector<Row> rows(Scene& scene) {
   Material brushed = tinted("copper", white, 0.33f);
   brushed.anisotropy = 0.85f;
 
-  Material frosted = material_preset("glass");
+  Material frosted = flint;
   frosted.attenuation_color = {1, 0.72f, 0.36f};
-
-  Material crystal = material_preset("glass");
-  crystal.ior = 1.8f;
 
   return {plain_coat_and_sheen(diffuse, {0.7f, 0.55f, 0.45f}),
           plain_coat_and_sheen(conductor, {0.8f, 0.65f, 0.4f}),
@@ -68,8 +69,8 @@ std::vector<Row> rows(Scene& scene) {
           plain_coat_and_sheen(fabric, {0.35f, 0.5f, 0.9f}),
           varied(material_preset("iridescent"), &Material::film_nanometers, {330, 400, 480}),
           varied(brushed, &Material::anisotropy_degrees, {0, 45, 90}),
-          varied(frosted, &Material::roughness, {0.08f, 0.2f, 0.45f}),
-          varied(crystal, &Material::abbe, {45, 25, 12})};
+          varied(frosted, &Material::roughness, {0.06f, 0.2f, 0.45f}),
+          varied(flint, &Material::abbe, {45, 25, 12})};
 }
 
 /// A ball cut in flat facets, which part colours far more plainly than a smooth one.
@@ -133,7 +134,7 @@ Scene material() {
   }
   Settings& settings = scene.settings;
   settings.camera = {.eye = Double3{0, 14.3, 22}, .target = Double3{0, 0.32, 0}, .fov_degrees = 11.7f};
-  settings.environment.radiance = Color{0.22f, 0.215f, 0.23f};
+  settings.environment.radiance = Color{0.22f, 0.235f, 0.28f};
   settings.ground.mode = GroundMode::off;
   return scene;
 }

@@ -71,7 +71,7 @@ Finishes::Finishes(Scene& scene) {
   plaster = matte(scene, "plaster", {0.74f, 0.71f, 0.65f});
   const Texture grain = tiled(scene, wood({206, 162, 112}, {136, 92, 54}, 8));
   oak = gloss(scene, "oak", white, 0.33f, grain);
-  walnut = gloss(scene, "walnut", {0.36f, 0.26f, 0.22f}, 0.38f, {.bitmap = grain.bitmap, .v_axis = {0, 2}});
+  walnut = gloss(scene, "walnut", {0.44f, 0.36f, 0.3f}, 0.38f, {.bitmap = grain.bitmap, .v_axis = {0, 2}});
   marble =
       gloss(scene, "marble", white, 0.2f, tiled(scene, samples::marble({232, 228, 220}, {110, 108, 108})));
   gold = add_preset(scene, "gold", [](Material& m) { m.roughness = 0.3f; });
@@ -101,8 +101,8 @@ Finishes::Finishes(Scene& scene) {
   sunset_print = matte(scene, "sunset print", white, tiled(scene, print(hills_at_sunset)));
   arch_print = matte(scene, "arch print", white, tiled(scene, print(arches)));
 
-  bulb = lamp(scene, "bulb", {380, 250, 130});
-  dusk = lamp(scene, "dusk", {3.5f, 3.9f, 4.6f});
+  bulb = lamp(scene, "bulb", {520, 345, 180});
+  dusk = lamp(scene, "dusk", {4.3f, 4.8f, 5.5f});
 }
 
 }  // namespace voxlume::samples

@@ -170,7 +170,7 @@ void add_glass_screen(const Assembly& screen, const Finishes& with) {
 
 void add_palm(const Assembly& palm, const Finishes& with) {
   const Path pot{{0.19, 0.34}, {0.195, 0.42}, {0.215, 0.42}, {0.25, 0.2}, {0.15, 0}, {0, 0}};
-  palm.add(lathe(rounded(pot, 0.1)), with.porcelain);
+  palm.add(lathe(rounded(pot, 0.1)), with.clay);
   palm.add(disc(0.2, 0.02), with.black, at({0, 0.35, 0}));
   constexpr int fronds = 13;
   for (int i = 0; i < fronds; ++i) {

@@ -62,10 +62,11 @@ void add_window(const Assembly& window, const Finishes& with) {
   add_frame(window.part(at({0, middle, 0.02})), span, tall, 0.09, 0.08, with.plaster);
   add_frame(window.part(at({0, middle, 0.02})), span / 3, tall, 0.04, 0.04, with.plaster);
   add_frame(window.part(at({0, middle, 0.02})), span, tall / 3, 0.025, 0.03, with.plaster);
-  const Mesh curtain = sheet(72, 6, [](double u, double v) {
+  Mesh curtain = sheet(72, 6, [](double u, double v) {
     const double fold = radians(360 * 5.5 * u) + 1.1 * v * std::sin(9 * u);
     return Double3{(u - 0.5) * (0.5 + 0.1 * v), 2.9 - 2.88 * v, (0.03 + 0.02 * v) * std::sin(fold)};
   });
+  for (Float2& uv : curtain.uvs) uv = {uv.x * 2, uv.y * 6};  // As finely woven as the chairs.
   for (const double side : {-1, 1}) window.add(curtain, with.linen, at({side * (span / 2 + 0.2), 0, 0.14}));
   window.add(tube({{-1.54, 2.9, 0.14}, {1.54, 2.9, 0.14}}, 0.014), with.gold);
 }
@@ -106,7 +107,7 @@ Scene room() {
   add_palm(room.part(at({2.1, 0, 0.8})), with);
 
   Settings& settings = scene.settings;
-  settings.camera = {.eye = Double3{0.7, 1.2, 6.1}, .target = Double3{-0.1, 0.9, 0}, .fov_degrees = 31.5f};
+  settings.camera = {.eye = Double3{0.7, 1.2, 6.1}, .target = Double3{-0.055, 0.86, 0}, .fov_degrees = 31};
   settings.environment.radiance = Color{0, 0, 0};
   settings.ground.mode = GroundMode::off;
   return scene;
