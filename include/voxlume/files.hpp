@@ -39,7 +39,7 @@ void save_image(const Frame& frame, const std::filesystem::path& path);
 /// Reads an .exr, .hdr or .pfm file as it is, or a .png, .jpg, .tga or .bmp file as sRGB without its alpha.
 Image load_image(const std::filesystem::path& path);
 
-/// Reads a PNG, JPEG, TGA or BMP file.
+/// Reads a PNG, JPEG, WebP, TGA or BMP file.
 Bitmap load_bitmap(const std::filesystem::path& path);
 
 /// Reads a .cube file. A 1D table becomes a cube of at most 65 entries a side.

@@ -184,10 +184,12 @@ Frame Renderer::render(const Scene& scene, const Settings& settings, const Progr
     const double opening_ms = opening.milliseconds();
 
     const Stopwatch tracing;
+    Settings sampled = settings;
+    if (denoiser != nullptr) sampled.sampling.denoise = Denoise::oidn;
     if (settings.ground.mode == GroundMode::shadow) {
-      render::trace_with_catcher(built.device(), setup, settings, progress, frame);
+      render::trace_with_catcher(built.device(), setup, sampled, progress, frame);
     } else {
-      render::trace_paths(built.device(), setup.scene, setup.frame, settings, progress, frame);
+      render::trace_paths(built.device(), setup.scene, setup.frame, sampled, progress, frame);
     }
     frame.passes.push_back({"path", tracing.milliseconds()});
 

@@ -102,7 +102,7 @@ struct Material {
   struct alignas(16) Layer {
     float weight;
     std::int32_t texture;
-    std::int32_t first, count;  ///< A blend's layers.
+    std::int32_t first, count;  ///< A blend's layers; any other material is its own.
   } layer;
 };
 

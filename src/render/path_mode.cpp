@@ -15,7 +15,7 @@ constexpr int longest_pass = 64;
 /// Sampling until clean: the samples before noise is judged, the noise that passes in 8-bit sRGB steps, and
 /// the rays that a picture may take for each of its pixels.
 constexpr int least_samples = 16;
-constexpr double clean_noise = 1.4;
+constexpr double clean_noise = 1.4, denoisable_noise = 4;
 constexpr double ray_budget = 200;
 /// A small picture gets the budget of one this large.
 constexpr double least_budget_pixels = 1280 * 720;
@@ -55,6 +55,9 @@ class PathMode {
  private:
   [[nodiscard]] double pixel_count() const { return static_cast<double>(image_.pixels.size()); }
   [[nodiscard]] bool until_clean() const { return !sampling_.spp && !sampling_.time_limit_seconds; }
+  [[nodiscard]] double wanted_noise() const {
+    return sampling_.denoise == Denoise::oidn ? denoisable_noise : clean_noise;
+  }
   [[nodiscard]] double budget() const { return ray_budget * std::max(pixel_count(), least_budget_pixels); }
 
   /// Gives the next pass's tiles their sample counts. Passes double, so that each ends on a stratified set.
@@ -80,7 +83,7 @@ class PathMode {
 
   /// The least noise, down to clean, to which every tile can be brought with the rays that are left.
   double noise_within_budget() {
-    if (tiles_.front().tile.first_sample < least_samples) return clean_noise;
+    if (tiles_.front().tile.first_sample < least_samples) return wanted_noise();
     const auto rays_to_reach = [&](double noise) {
       double rays = 0;
       for (const TileState& state : tiles_) {
@@ -92,7 +95,7 @@ class PathMode {
     };
     const auto spent = static_cast<double>(rays_);
     if (spent >= budget()) return Bounds::far;
-    double noise = clean_noise;
+    double noise = wanted_noise();
     while (spent + rays_to_reach(noise) > budget()) noise *= 1.05;
     expected_rays_ = spent + rays_to_reach(noise);
     return noise;

@@ -70,7 +70,8 @@ class Facets {
     const Vec3 added = flat * albedo.mirror + (curve - splat(1.0f)) * plain;
     through_ = surface.color * max(splat(1.0f) - added / max(total - plain, 1e-4f), splat(0.0f)) * glass_;
     const Vec3 glint = max(flat * albedo.mirror + curve * albedo.reflected, splat(0.0f)) * gloss;
-    base_ = max(splat(opaque) - glint, splat(0.0f));
+    // As in glTF, a tinted gloss leaves the base its own colour. A film leaves it the complement.
+    base_ = max(splat(opaque) - mix(splat(max_component(glint)), glint, film), splat(0.0f));
     metal_share_ = metal;
     share_ = metal + glass + max_component(glint);
   }

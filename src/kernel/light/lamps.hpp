@@ -100,7 +100,7 @@ VOXLUME_KERNEL LightSample sample_lamp(const layout::Scene& scene, const ChosenL
         any(cut))
       coverage = select(cut, coverage_at(scene, material, paint), 1.0f);
   }
-  const Int bits = material_base(scene, material, paint.place, [&]() VOXLUME_LAMBDA {
+  const Int bits = material_base(scene, material, paint, [&]() VOXLUME_LAMBDA {
     return to_unit(hash(random));
   })[&layout::Material::Base::bits];
   const Mask behind = (flat & (cosine < 0.0f)) | (round & (distance < a.x));

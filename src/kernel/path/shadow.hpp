@@ -32,9 +32,9 @@ VOXLUME_KERNEL Connection cross_surface(const layout::Scene& scene, const layout
                                         const Ray& ray, const Shadow& shadow, const Hit& hit) {
   const Mask active = hit.source != layout::hit_nothing;
   SurfacePoint point = point_at(scene, ray, hit, active);
-  const MaterialBase base = material_base(scene, point.material, point.paint.place, [&]() VOXLUME_LAMBDA {
-    return to_unit(hash(bits_of(hit.t) + hash(bits_of(ray.origin.x) + bits_of(ray.direction.z))));
-  });
+  const Int noise = hash(bits_of(hit.t) + hash(bits_of(ray.origin.x) + bits_of(ray.direction.z)));
+  const MaterialBase base =
+      material_base(scene, point.material, point.paint, [&]() VOXLUME_LAMBDA { return to_unit(noise); });
   const Mask clear = active & has_any(base[&layout::Material::Base::bits], layout::material_transmits);
   if (!any(clear)) return {{ray.origin, ray.direction, -1.0f}, shadow};
 
@@ -53,7 +53,12 @@ VOXLUME_KERNEL Connection cross_surface(const layout::Scene& scene, const layout
   }
   const Vec3 filter =
       select(boundary.absent, splat(1.0f), surface.color * select(boundary.faceless, 1.0f, through));
-  const Vec3 radiance = light_at(scene, frame, ray, shadow, hit.t) * filter;
+  Vec3 radiance = light_at(scene, frame, ray, shadow, hit.t) * filter;
+  if (frame.has_media) {
+    // Most rays that a cloud has dimmed end here, and the rest make up for them.
+    const Float survival = min(4.0f * max_component(radiance) / max_component(shadow.radiance), 1.0f);
+    radiance = select(to_unit(hash(noise)) < survival, radiance / survival, splat(0.0f));
+  }
   // Starting off the surface moves the ray's end too, which must stay short of the lamp.
   const Float left = max(ray.t_max - hit.t - 8.0f * point.margin, 0.0f);
   return {{point.spawn(ray.direction), ray.direction,

@@ -25,7 +25,7 @@ class PathVertex {
         point_(point_at(scene, ray, hit, active_)) {
     const Float width = path.cone_width + path.cone_angle * hit.t;
     point_.paint.place.footprint = point_.paint.place.footprint * width;
-    base_ = material_base(scene, point_.material, point_.paint.place,
+    base_ = material_base(scene, point_.material, point_.paint,
                           [&]() VOXLUME_LAMBDA { return to_unit(draw(draw_layer).x); });
     const Mask stopped = active_ & (hit.source == layout::hit_nothing),
                burrows = active_ & has_any(path.state, path_burrowing);

@@ -65,15 +65,44 @@ VOXLUME_KERNEL Paint paint_at(const layout::Scene& scene, const Record<layout::T
   return any(painted) ? paint_from(scene, triangle, {scene.paint, triangle, painted}, weights) : no_paint();
 }
 
+/// One layer of each lane's material, which is the material itself unless that is a blend.
+struct LayerShare {
+  Int material;
+  Float weight;    ///< 0 in a lane that has no such layer.
+  Float coverage;  ///< The share of it that is there.
+};
+
+/// Calls `visit` with each. Textures are read at their finest level, so that every ray sees the same.
+template <class Visit>
+VOXLUME_KERNEL void each_layer(const layout::Scene& scene, Int material, const Paint& paint, Visit visit) {
+  using M = layout::Material;
+  const auto blend = gather(scene.materials, material, &M::layer);
+  const TexturePlace place{paint.place.uv, paint.place.second_uv, 0.0f};
+  for (int i = 0; any(i < blend[&M::Layer::count]); ++i) {
+    const Int index = select(i < blend[&M::Layer::count], blend[&M::Layer::first] + i, 0);
+    const auto layer = gather(scene.materials, index, &M::layer);
+    const auto cover = gather(scene.materials, index, &M::cover);
+    Float weight = layer[&M::Layer::weight], opacity = cover[&M::Cover::opacity] * paint.alpha;
+    if (any(layer[&M::Layer::texture] != 0))
+      weight = weight * sample_texture(scene, layer[&M::Layer::texture], place).number();
+    const Int end = cover[&M::Cover::end_texture];
+    for (Int texture = cover[&M::Cover::first_texture]; any(texture < end); texture = texture + 1)
+      opacity = opacity * sample_texture(scene, select(texture < end, texture, 0), place).number();
+    const Float cutoff = cover[&M::Cover::alpha_cutoff];
+    // Where all weights are 0, the layers count the same.
+    visit(LayerShare{index, select(i < blend[&M::Layer::count], max(weight, 1e-20f), 0.0f),
+                     select(cutoff > 0.0f, select(opacity >= cutoff, 1.0f, 0.0f), saturate(opacity))});
+  }
+}
+
 /// The share of the surface that is there.
 VOXLUME_KERNEL Float coverage_at(const layout::Scene& scene, Int material, const Paint& paint) {
-  using C = layout::Material::Cover;
-  const auto cover = gather(scene.materials, material, &layout::Material::cover);
-  Float opacity = cover[&C::opacity] * paint.alpha;
-  for (Int i = cover[&C::first_texture]; any(i < cover[&C::end_texture]); i = i + 1)
-    opacity = opacity * TextureSample(scene, select(i < cover[&C::end_texture], i, 0), paint.place).number();
-  const Float cutoff = cover[&C::alpha_cutoff];
-  return select(cutoff > 0.0f, select(opacity >= cutoff, 1.0f, 0.0f), opacity);
+  Float there = 0.0f, total = 0.0f;
+  each_layer(scene, material, paint, [&](const LayerShare& layer) VOXLUME_LAMBDA {
+    there = there + layer.weight * layer.coverage;
+    total = total + layer.weight;
+  });
+  return there / total;
 }
 
 }  // namespace voxlume::VOXLUME_TARGET

@@ -35,38 +35,26 @@ VOXLUME_KERNEL SurfacePoint point_at(const layout::Scene& scene, const Ray& ray,
 
 using MaterialBase = Record<layout::Material::Base>;
 
-/// One layer of each blend, in proportion to its weight.
-VOXLUME_RARE void choose_layer(const layout::Scene& scene, Int& material, const TexturePlace& place,
-                               Float u) {
-  using L = layout::Material::Layer;
-  const auto layer_of = [&](Int index) VOXLUME_LAMBDA {
-    return gather(scene.materials, index, &layout::Material::layer);
-  };
-  const auto blend = layer_of(material);
-  const Int count = blend[&L::count];
+/// One layer of each blend, in proportion to how much of it is there.
+VOXLUME_RARE void choose_layer(const layout::Scene& scene, Int& material, const Paint& paint, Float u) {
   Float total = 0.0f;
-  for (int i = 0; any(i < count); ++i) {
-    const Int index = select(i < count, blend[&L::first] + i, 0);
-    const auto layer = layer_of(index);
-    Float weight = layer[&L::weight];
-    if (any(layer[&L::texture] != 0))
-      weight = weight * sample_texture(scene, layer[&L::texture], place).number();
-    total = total + weight;
-    const Float chance = select(total > 0.0f, weight / total, i == 0 ? 1.0f : 0.0f);
-    const Mask take = (i < count) & (u < chance);
-    material = select(take, index, material);
-    u = rescale(u, chance, take);
-  }
+  each_layer(scene, material, paint, [&](const LayerShare& layer) VOXLUME_LAMBDA {
+    const Float share = layer.weight * max(layer.coverage, 1e-9f);
+    total = total + share;
+    const Mask take = u < share / total;
+    material = select(take, layer.material, material);
+    u = rescale(u, share / total, take);
+  });
 }
 
 /// Takes `material` from a blend to one of its layers, by the number that `random` then gives.
 template <class Random>
-VOXLUME_KERNEL MaterialBase material_base(const layout::Scene& scene, Int& material,
-                                          const TexturePlace& place, Random random) {
+VOXLUME_KERNEL MaterialBase material_base(const layout::Scene& scene, Int& material, const Paint& paint,
+                                          Random random) {
   const MaterialBase base = gather(scene.materials, material, &layout::Material::base);
   if (!any(has_any(base[&layout::Material::Base::bits], layout::material_blend))) return base;
   Int layer = material;
-  choose_layer(scene, layer, TexturePlace(place), random());
+  choose_layer(scene, layer, Paint(paint), random());
   material = layer;
   return gather(scene.materials, material, &layout::Material::base);
 }

@@ -103,7 +103,7 @@ std::int32_t MaterialTables::add_for_voxels(const std::vector<Id<Material>>& ids
 
 std::span<const layout::Material> MaterialTables::layers_of(std::int32_t material) const {
   const layout::Material::Layer& layer = materials[material].layer;
-  return std::span(materials).subspan(layer.count > 0 ? layer.first : material, std::max(layer.count, 1));
+  return std::span(materials).subspan(layer.first, layer.count);
 }
 
 std::int32_t MaterialTables::reserve(std::size_t count) {
@@ -123,7 +123,6 @@ void MaterialTables::write(std::int32_t index, Material material,
   if (layers.empty()) return write_single(index, material.unlit ? as_emitter(material) : material);
   if (layers.size() == 1) return write(index, get(layers[0].material), adapt);
 
-  // Traversal knows only the blend, which is there as much as its layers are. A hit then picks among those.
   const std::int32_t first = reserve(layers.size());
   layout::Material blend = materials[0];
   blend.base.bits = layout::material_blend;
@@ -132,20 +131,19 @@ void MaterialTables::write(std::int32_t index, Material material,
   for (std::int32_t i = first; const Layer& layer : layers) {
     write(i, get(layer.material), adapt);
     layout::Material& record = materials[i];
-    record.layer = {layer.weight * record.cover.opacity,
-                    textures.add(layer.weight_texture, {.compressed = compress_})};
-    blend.base.bits |= (record.base.bits & ~layout::material_cutout) |
-                       flag(record.layer.texture != 0, layout::material_textured) |
+    record.layer.weight = layer.weight;
+    record.layer.texture = textures.add(layer.weight_texture, {.compressed = compress_});
+    blend.base.bits |= record.base.bits | flag(record.layer.texture != 0, layout::material_textured) |
                        flag(layer.weight_texture.second_uvs, layout::material_second_uvs);
     // A path may leave by another layer than it came in by, so all share one inside.
     if (blend.optics.medium == 0) blend.optics.medium = record.optics.medium;
     if (record.optics.medium != 0) record.optics.medium = blend.optics.medium;
-    weights += layer.weight;
-    present += record.layer.weight;
-    light += record.layer.weight * glows[i++].mean_luminance;
+    const double weight = std::max(layer.weight, 1e-20f), there = weight * record.cover.opacity;
+    weights += weight;
+    present += there;
+    light += there * glows[i++].mean_luminance;
   }
-  blend.cover.opacity = weights > 0 ? static_cast<float>(present / weights) : 1;
-  blend.base.bits |= flag(blend.cover.opacity < 1, layout::material_cutout);
+  blend.cover.opacity = static_cast<float>(present / weights);
   materials[index] = blend;
   glows[index] = {light > 0 ? light / present : 0};
 }
@@ -173,7 +171,8 @@ void MaterialTables::write_single(std::int32_t index, const Material& m) {
                        flag(solid, m.priority << layout::medium_priority_shift | index)},
             .cover = {m.opacity, m.alpha_cutoff},
             .interior = interior_of(m),
-            .collision = {to_layout(m.scattering_color), m.scattering_anisotropy}};
+            .collision = {to_layout(m.scattering_color), m.scattering_anisotropy},
+            .layer = {.weight = 1, .first = index, .count = 1}};
   each_lobe_parameter([&]<class Value>(const char* /*name*/, Value Material::*from, auto to) {
     if constexpr (std::is_same_v<Value, Color>) {
       record.lobes.*to = to_layout(m.*from);
