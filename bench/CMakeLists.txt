@@ -2,11 +2,15 @@ set(VOXLUME_PEERS "" CACHE PATH "A prefix that holds Embree 4 and OSPRay 3; with
 
 add_custom_target(bench DEPENDS voxlume_app)
 
-add_library(bench_subjects STATIC ours/faces.cpp ours/ray_sets.cpp ours/subject.cpp ours/terrain.cpp)
-target_include_directories(bench_subjects PUBLIC .)
-target_link_libraries(bench_subjects PUBLIC voxlume voxlume_render voxlume_io fmt::fmt)
+find_package(nlohmann_json REQUIRED)
 
-foreach(name rays gpu memory build paths export_model)
+add_library(bench_subjects STATIC ours/crowd.cpp ours/faces.cpp ours/merged_faces.cpp ours/ray_sets.cpp
+  ours/scene_export.cpp ours/showpiece.cpp ours/subject.cpp ours/terrain.cpp ours/town.cpp)
+target_include_directories(bench_subjects PUBLIC .)
+target_link_libraries(bench_subjects PUBLIC voxlume voxlume_render voxlume_io fmt::fmt
+  PRIVATE voxlume_samples nlohmann_json::nlohmann_json)
+
+foreach(name rays gpu memory build paths shading judge export_model)
   add_executable(bench_${name} ours/${name}.cpp)
   target_link_libraries(bench_${name} PRIVATE bench_subjects)
   add_dependencies(bench bench_${name})

@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Runs Voxlume beside Embree, OSPRay and Cycles, and prints the table of docs/performance.md."""
+"""Runs Voxlume beside Embree, OSPRay, Mitsuba and Cycles, and prints the table of docs/performance.md."""
 
 import argparse
 import os
@@ -8,7 +8,7 @@ import sys
 from pathlib import Path
 
 import prepare
-from groups import GROUPS, MODEL, SPONZA, Bench
+from groups import GROUPS, SHADING_TARGETS, Bench
 from table import Table
 
 # Each ISA, and the flag by which a processor says that it runs it.
@@ -20,17 +20,19 @@ def parse_arguments() -> argparse.Namespace:
     build = prepare.ROOT / "build"
     parser.add_argument("groups", nargs="*", metavar="GROUP", help=f"any of {', '.join(GROUPS)}; all if none")
     parser.add_argument("--isa", choices=ISAS, help="only this one; otherwise each that runs here")
-    parser.add_argument("--peers", type=Path, default=build / "peers", help="prefix of Embree and OSPRay")
+    parser.add_argument("--peers", type=Path, default=build / "peers", help="prefix of the peers")
     parser.add_argument("--build", type=Path, default=build / "benchmarks", help="folder to build in")
-    parser.add_argument("--corpus", type=Path, default=os.environ.get("VOXLUME_CORPUS"), help="the models")
+    parser.add_argument(
+        "--corpus", type=Path, default=os.environ.get("VOXLUME_CORPUS", "."), help="the models"
+    )
     arguments = parser.parse_args()
     arguments.groups = list(dict.fromkeys(arguments.groups or GROUPS))
     for group in arguments.groups:
         if group not in GROUPS:
             parser.error(f"unknown group {group}; there are {', '.join(GROUPS)}")
-        model = MODEL if group == "start" else SPONZA
-        if not (arguments.corpus and (arguments.corpus / model).is_file()):
-            parser.error(f"{group} needs VOXLUME_CORPUS or --corpus to name a folder that holds {model}")
+        for file in GROUPS[group].files:
+            if not (arguments.corpus / file).is_file():
+                parser.error(f"{group} needs VOXLUME_CORPUS or --corpus to name a folder that holds {file}")
     return arguments
 
 
@@ -41,15 +43,20 @@ def main() -> None:
     if not isas:
         sys.exit(f"This processor does not run {arguments.isa or 'avx2'}.")
 
-    if arguments.groups != ["start"]:
-        prepare.install_libraries(arguments.peers.resolve())
+    peers = arguments.peers.resolve()
+    # First, as conda makes no prefix of a folder that has anything in it.
+    if set(arguments.groups) - {"lamps", "materials", "start"}:
+        prepare.install_libraries(peers)
+    if set(arguments.groups) & set(SHADING_TARGETS):
+        prepare.install_renderers(peers / "renderers")
     if "start" in arguments.groups:
         prepare.install_blender()
-    prepare.build(arguments.build.resolve(), arguments.peers.resolve())
+    prepare.build(arguments.build.resolve(), peers)
 
-    bench = Bench(arguments.build.resolve() / "bin", arguments.corpus.resolve(), Table(isas))
+    python = peers / "renderers/bin/python"
+    bench = Bench(arguments.build.resolve() / "bin", arguments.corpus.resolve(), python, Table(isas))
     for group in arguments.groups:
-        GROUPS[group](bench)
+        GROUPS[group].run(bench)
     print(bench.table.markdown())
 
 

@@ -7,6 +7,7 @@ import sys
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[2]
+LLVM = Path("/usr/lib/x86_64-linux-gnu/libLLVM.so.19.1")
 
 NO_MICROMAMBA = """\
 Embree and OSPRay come from conda-forge, and there is no micromamba, mamba or conda on the PATH to fetch them.
@@ -32,13 +33,33 @@ def install_libraries(prefix: Path) -> None:
     call(installer, verb, "--yes", "--prefix", prefix, "--channel", "conda-forge", "embree=4", "ospray=3")
 
 
-def install_blender() -> None:
-    if shutil.which("blender"):
-        return
+def install_package(name: str, otherwise: str) -> None:
     if not shutil.which("apt-get"):
-        sys.exit("Cycles comes with Blender: put blender on the PATH.")
+        sys.exit(otherwise)
     as_root = [] if os.geteuid() == 0 else ["sudo"]
-    call(*as_root, "sh", "-c", "apt-get update -qq; apt-get install -qq --no-install-recommends blender")
+    call(*as_root, "sh", "-c", f"apt-get update -qq; apt-get install -qq --no-install-recommends {name}")
+
+
+def install_renderers(folder: Path) -> None:
+    """Mitsuba and Cycles, in a virtual environment. Each release of bpy is for one version of Python."""
+    if not (folder / "bin/pip").exists():
+        call("python3.11", "-m", "venv", folder)
+    call(
+        folder / "bin/pip",
+        "install",
+        "--quiet",
+        "--disable-pip-version-check",
+        "mitsuba==3.9.1",
+        "bpy==5.0.1",
+    )
+    # LLVM 16 and older cannot compile Mitsuba's path tracer.
+    if os.environ.setdefault("DRJIT_LIBLLVM_PATH", str(LLVM)) == str(LLVM) and not LLVM.exists():
+        install_package("libllvm19", "Mitsuba needs LLVM 19: name its library in DRJIT_LIBLLVM_PATH.")
+
+
+def install_blender() -> None:
+    if not shutil.which("blender"):
+        install_package("blender", "Cycles comes with Blender: put blender on the PATH.")
 
 
 def build(folder: Path, peers: Path) -> None:
