@@ -4,6 +4,7 @@
 #include <gmock/gmock.h>
 
 #include "studio.hpp"
+#include "support/effort.hpp"
 
 namespace voxlume::testing {
 
@@ -73,6 +74,22 @@ class ClosedForm : public StudioOnEachTarget {
     const Double3 found = mean(render().image);
     EXPECT_LE(largest_error(found, grey(value)), tolerance * value) << found.x << " for " << value;
   }
+
+  /// The mean of the whole view, from about this many samples.
+  Double3 mean_of(int samples) {
+    settings.film.width = settings.film.height = 2;
+    settings.sampling.spp = affordable(samples) / 4;
+    return mean(render().image);
+  }
+  /// The tolerance is a share of the brightest channel.
+  void expect_color(Double3 wanted, int samples = 4096, double tolerance = 0.005) {
+    const Double3 found = mean_of(samples);
+    EXPECT_LE(largest_error(found, wanted), leniency * tolerance * max_component(wanted))
+        << found.x << " " << found.y << " " << found.z << " for " << wanted.x << " " << wanted.y << " "
+        << wanted.z;
+  }
+
+  Texture plain_texture(Rgba8 texel) { return {.bitmap = scene.add(Bitmap(1, 1, texel))}; }
 
   /// A floor of albedo 0.5, seen from so low that nothing above it is in view.
   void lay_floor() {

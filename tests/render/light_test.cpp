@@ -151,33 +151,6 @@ TEST_P(ClosedForm, LosslessMaterialsVanishInAWhiteFurnace) {
   }
 }
 
-TEST_P(ClosedForm, NoMaterialReturnsMoreThanItIsGiven) {
-  struct Lobes {
-    float metallic, specular, transmission;
-    bool thin = false;
-  };
-  settings.environment.radiance = white;
-  settings.film.width = settings.film.height = 8;
-  settings.sampling.spp = 256;
-  for (const Lobes lobes : {Lobes{1, 0, 0}, {0, 1, 0}, {0, 0, 1}, {0, 0, 1, true}, {0.3f, 0.7f, 0.4f}}) {
-    for (const float roughness : {0.05f, 0.3f, 1.0f}) {
-      start_again();
-      place(rectangle_mesh(), {.color = white,
-                               .roughness = roughness,
-                               .metallic = lobes.metallic,
-                               .specular = lobes.specular,
-                               .transmission = lobes.transmission,
-                               .thin = lobes.thin});
-      for (const double elevation : {89, 40, 15, 3, -30, -70}) {
-        look({0, std::sin(radians(elevation)), std::cos(radians(elevation))}, {}, 0.5f);
-        EXPECT_LE(mean(render().image).x, 1.005)
-            << "metallic " << lobes.metallic << ", specular " << lobes.specular << ", transmission "
-            << lobes.transmission << ", roughness " << roughness << ", from " << elevation << " degrees";
-      }
-    }
-  }
-}
-
 TEST_P(ClosedForm, GlassThatTouchesWaterStaysWhite) {
   place({{{-3, -3, -3}, {3, 0, 3}, glass(1.33f)}, {{-1, -1, -1}, {2, 2, 1}, glass()}});
   settings.environment.radiance = white;
@@ -256,11 +229,15 @@ TEST_P(ClosedForm, ADimLampThatTouchesTheFloorMakesNoHotSpot) {
   const Transform face = at({-1, 0.5, 0}, {1, 1, 2}) * Transform::rotate({0, 0, 1}, -90);
   const Material dim = lamp({0.01f, 0.01f, 0.01f});
   settings.sampling.spp = 2048;
-  for (const bool voxels : {false, true}) {
-    start_again();
-    lay_floor();
-    voxels ? place({{{-2, 0, -1}, {-1, 1, 1}, dim}}) : place(rectangle_mesh(), dim, face);
-    expect_floor_lit_by([&](double x, double z) { return 0.01 * irradiance_from(face, x, z); }, 0.3);
+  settings.film.width = settings.film.height = 8;
+  for (const LampSampler sampler : {LampSampler::power, LampSampler::tree}) {
+    settings.sampling.lamps = sampler;
+    for (const bool voxels : {false, true}) {
+      start_again();
+      lay_floor();
+      voxels ? place({{{-2, 0, -1}, {-1, 1, 1}, dim}}) : place(rectangle_mesh(), dim, face);
+      expect_floor_lit_by([&](double x, double z) { return 0.01 * irradiance_from(face, x, z); }, 0.15);
+    }
   }
 }
 

@@ -1,9 +1,6 @@
 /// Every lobe and preset: how it is sampled, how much it returns, and its closed forms.
-#include <random>
-
-#include <voxlume/parameters.hpp>
-
 #include "sampling/fit.hpp"
+#include "support/extremes.hpp"
 #include "support/optics.hpp"
 #include "support/targets.hpp"
 
@@ -85,15 +82,6 @@ Double3 albedo_of(const Stage& stage, double low, double high) {
   const Double3 rough = stage.mean_weight(Subject::sample_bsdf, 2048);
   const bool clear = -max_component(-rough) > low + 0.002 && max_component(rough) < high - 0.002;
   return clear ? rough : stage.mean_weight(Subject::sample_bsdf, 1 << 16);
-}
-
-std::string describe(const Material& material) {
-  std::string text;
-  for (const Parameter& parameter : parameters<Material>()) {
-    const ParameterValue value = get_parameter(material, parameter.name);
-    if (value != parameter.default_value) text += parameter.name + " " + to_text(value) + ", ";
-  }
-  return text;
 }
 
 class Lobe : public ::testing::TestWithParam<std::size_t> {
@@ -312,6 +300,35 @@ TEST(Proof, CatchesAGainAWrongPdfAndAWrongWeight) {
   EXPECT_LT(fit_bsdf(stage).p_value, significance);
   stage.spoil = [count = 0](Item& item) mutable { item.weight.x *= ++count % 97 == 0 ? 1.003f : 1; };
   EXPECT_FALSE(fit_bsdf(stage).holds());
+}
+
+// A picture cannot show this, since it drops a sample that is not finite.
+TEST(Extremes, GiveOnlyFiniteWeightsThatAreNotNegative) {
+  std::mt19937 random(1);
+  std::vector<Material> materials(affordable(4096));
+  for (Material& material : materials) take_to_extremes(material, random);
+  Stage stage(materials);
+  stage.setup.material_count = 1;
+  std::vector<Item> numbers = random_items(64);
+  const float ends[] = {0, 0.5f, 1 - 0x1p-24f};
+  for (int i = 0; i < 27; ++i) numbers[i].direction = {ends[i % 3], ends[i / 3 % 3], ends[i / 9]};
+  for (const Material& material : materials) {
+    stage.setup.wo = triple_of(direction_at(extreme_in({1e-5, 1}, random), 45.0 * (random() % 8)));
+    stage.setup.behind = random() % 2 == 0;
+    const std::vector<Item> samples = stage.run(Subject::sample_bsdf, numbers);
+    for (const std::vector<Item>& items : {samples, stage.run(Subject::eval_bsdf, samples)}) {
+      for (const Item& item : items) {
+        const Double3 weight = vector_of(item.weight);
+        ASSERT_TRUE(
+            is_finite(weight) && max_component(-weight) <= 0 &&
+            (weight == Double3{} || (is_finite(vector_of(item.direction)) && std::isfinite(item.pdf))))
+            << weight.x << " " << weight.y << " " << weight.z << " with pdf " << item.pdf << " for "
+            << describe(material) << "cosine " << stage.setup.wo.z << ", behind " << stage.setup.behind
+            << ", item " << &item - items.data();
+      }
+    }
+    ++stage.setup.first_material;
+  }
 }
 
 class Bsdfs : public OnEachTarget {};

@@ -38,7 +38,7 @@ void resolve(gpu::Launch& launch) {
   resolve(1, voxels.nodes, voxels.instances, voxels.pages, voxels.bricks, voxels.chunk_starts, voxels.words);
   resolve(1, launch.tiles, launch.sums, launch.ray_counts, launch.development.cube);
   resolve(launch.count, launch.hits, launch.tallies, launch.radiance, launch.pixels);
-  for (gpu::Queue* queue : {&launch.in, &launch.next, &launch.sky, &launch.lamps}) {
+  for (gpu::Queue* queue : {&launch.in, &launch.next, &launch.sky, &launch.lamps, &launch.fog}) {
     resolve(launch.count, queue->rays, queue->items);
     resolve(1, queue->size);
   }

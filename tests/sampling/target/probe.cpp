@@ -100,7 +100,7 @@ Items answer(Subject subject, const Setup& setup, Int material, const Items& in)
       Float cones[4];
       gather_rows(reinterpret_cast<const float*>(scene.lamps.nodes->cones), row, cones);
       const auto worth = [&](int i) {
-        return importance({scene.lamps.nodes->groups + i, row}, bits_of(cones[i]), receiver);
+        return receiver.importance(LampGroup({scene.lamps.nodes->groups + i, row}, bits_of(cones[i])));
       };
       return {splat(0.0f), {worth(0), worth(1), worth(2)}, worth(3)};
     }
