@@ -106,10 +106,10 @@ struct Material {
   } layer;
 };
 
-/// How much of the light from one direction a lobe scatters, in rows of four numbers. The axes are the square
-/// root of that direction's cosine, the roughness, and a third that `kernel/bsdf/albedo.hpp` describes.
+/// How much of the light from one direction a lobe scatters, in rows of four numbers.
+/// `kernel/bsdf/albedo.hpp` gives the axes.
 struct alignas(16) AlbedoTables {
-  static constexpr int side = 24, depth = 12;
+  static constexpr int side = 32, depth = 16;
   float isotropic[depth][side][side][4], anisotropic[depth][side][side][4], sheen[side][side][4];
 };
 

@@ -26,12 +26,25 @@ Vec3 along_x(Float cosine) { return {safe_sqrt(1.0f - square(cosine)), 0.0f, cos
 /// The share of light that gets clear of other facets, on the side of the surface that it is meant for.
 Float unmasked(const Ggx& ggx, Vec3 wi, float sign) { return ggx.visibility(wi) * max(wi.z * sign, 0.0f); }
 
-AlbedoRow isotropic(Float cosine, Float roughness, Float z) {
-  const Float amplitude = square(z / depth_of_eta(0.0f)),
-              eta = max((1.0f + amplitude) / (1.0f - amplitude), least_eta);
-  const Ggx ggx = make_ggx(max(square(roughness), mirror_alpha), 0.0f);
-  const Vec3 wo = along_x(cosine);
-  return integrate<1597, 987>([&](Vec2 u) {
+/// Where an axis, which rises from `low` to `high`, reaches `goal`.
+template <class Axis>
+Float solve(const Axis& axis, Float goal, Float low, Float high) {
+  for (int i = 0; i < 40; ++i) {
+    const Float middle = 0.5f * (low + high);
+    (any(axis(middle) < goal) ? low : high) = middle;
+  }
+  return high;
+}
+
+Float cosine_at(Float x, Float alpha) {
+  return solve([&](Float cosine) { return cosine_axis(cosine, alpha); }, x, 1e-3f * alpha, 1.0f);
+}
+
+AlbedoRow isotropic(Float x, Float y, Float z) {
+  const Float eta = solve(eta_axis, z, least_eta, greatest_eta);
+  const Ggx ggx = make_ggx(solve(alpha_axis, y, mirror_alpha, 1.0f), 0.0f);
+  const Vec3 wo = along_x(cosine_at(x, ggx.alpha_x));
+  const AlbedoRow row = integrate<987, 610>([&](Vec2 u) {
     const Vec3 h = ggx.sample_normal(wo, u);
     const Float mirror = unmasked(ggx, reflect(wo, h), 1);
     const auto total = [&](Float ratio) {
@@ -39,10 +52,12 @@ AlbedoRow isotropic(Float cosine, Float roughness, Float z) {
     };
     return AlbedoRow{mirror, mirror * fresnel_dielectric(dot(wo, h), eta), total(eta), total(1.0f / eta)};
   });
+  return {row.a, row.b / row.a - fresnel_dielectric(wo.z, eta), row.c, row.d};
 }
 
-AlbedoRow anisotropic(Float cosine, Float roughness, Float anisotropy) {
-  const Ggx ggx = make_ggx(max(square(roughness), mirror_alpha), anisotropy);
+AlbedoRow anisotropic(Float x, Float y, Float anisotropy) {
+  const Ggx ggx = make_ggx(solve(alpha_axis, y, mirror_alpha, 1.0f), anisotropy);
+  const Float cosine = cosine_at(x, ggx.alpha_x);
   const auto view = [&](float turns) {
     const SineCosine azimuth = sincos_turns(turns);
     const Float sine = along_x(cosine).x;
@@ -55,10 +70,11 @@ AlbedoRow anisotropic(Float cosine, Float roughness, Float anisotropy) {
   });
 }
 
-AlbedoRow sheen(Float cosine, Float roughness, Float /*z*/) {
+AlbedoRow sheen(Float x, Float y, Float /*z*/) {
+  const Float cosine = max(square(x), 1e-4f), roughness = solve(sheen_axis, y, smoothest_sheen, 1.0f);
   return integrate<4181, 2584>([&](Vec2 u) {
     const Vec3 wi = sample_cone(u, 1.0f);
-    const Float lobe = sheen_lobe(along_x(cosine), wi, mix(smoothest_sheen, 1.0f, roughness));
+    const Float lobe = sheen_lobe(along_x(cosine), wi, roughness);
     return AlbedoRow{2.0f * wi.z * lobe, 0.0f, 0.0f, 0.0f};
   });
 }
@@ -66,8 +82,7 @@ AlbedoRow sheen(Float cosine, Float roughness, Float /*z*/) {
 void write_table(std::FILE* file, AlbedoRow (*albedo)(Float, Float, Float), int slices) {
   const auto place = [](int i, int size) { return to_float(i % size) / to_float(size - 1); };
   for (int i = 0; i < side * side * slices; ++i) {
-    const AlbedoRow row =
-        albedo(max(square(place(i, side)), 1e-4f), place(i / side, side), place(i / (side * side), depth));
+    const AlbedoRow row = albedo(place(i, side), place(i / side, side), place(i / (side * side), depth));
     for (const Float value : {row.a, row.b, row.c, row.d}) std::fprintf(file, "%.5ff,", first(value));
     std::fputs("\n", file);
   }

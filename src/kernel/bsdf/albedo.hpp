@@ -29,9 +29,23 @@ struct TablePlace {
   }
 };
 
-VOXLUME_KERNEL AlbedoRow albedo_in_slice(const float* table, Int slice, Float cosine, Float roughness) {
+// The tables' axes, each from 0 to 1. Albedo changes fastest where the cosine is near alpha, and where
+// indices nearly match.
+VOXLUME_KERNEL Float cosine_axis(Float cosine, Float alpha) {
+  return 0.5f * (safe_sqrt(cosine) + cosine * (1.0f + alpha) / (cosine + alpha));
+}
+VOXLUME_KERNEL Float alpha_axis(Float alpha) { return (sqrt(alpha) - 0.01f) / 0.99f; }
+VOXLUME_KERNEL Float eta_axis(Float eta) {
+  const auto root = [](Float ratio) VOXLUME_LAMBDA { return sqrt(sqrt(abs(ratio - 1.0f) / (ratio + 1.0f))); };
+  return (root(eta) - root(least_eta)) / (root(greatest_eta) - root(least_eta));
+}
+VOXLUME_KERNEL Float sheen_axis(Float roughness) {
+  return (roughness - smoothest_sheen) / (1 - smoothest_sheen);
+}
+
+VOXLUME_KERNEL AlbedoRow albedo_in_slice(const float* table, Int slice, Vec2 place) {
   constexpr int side = layout::AlbedoTables::side;
-  const TablePlace x(safe_sqrt(cosine), side), y(roughness, side);
+  const TablePlace x(place.x, side), y(place.y, side);
   const Int corner = (slice * side + y.index) * side + x.index;
   const auto row = [&](std::size_t offset) VOXLUME_LAMBDA {
     Float columns[4];
@@ -41,16 +55,10 @@ VOXLUME_KERNEL AlbedoRow albedo_in_slice(const float* table, Int slice, Float co
   return mix(mix(row(0), row(1), x.weight), mix(row(side), row(side + 1), x.weight), y.weight);
 }
 
-VOXLUME_RARE AlbedoRow albedo_in(const float* table, const Vec3& cosine_roughness_depth) {
-  const auto& [cosine, roughness, depth] = cosine_roughness_depth;
-  const TablePlace z(depth, layout::AlbedoTables::depth);
-  return mix(albedo_in_slice(table, z.index, cosine, roughness),
-             albedo_in_slice(table, z.index + 1, cosine, roughness), z.weight);
-}
-
-/// The isotropic table's depth, which is finest where indices nearly match.
-VOXLUME_KERNEL Float depth_of_eta(Float eta) {
-  return sqrt(abs(eta - 1.0f) / (eta + 1.0f) * ((greatest_eta + 1) / (greatest_eta - 1)));
+VOXLUME_RARE AlbedoRow albedo_in(const float* table, const Vec3& place) {
+  const TablePlace z(place.z, layout::AlbedoTables::depth);
+  return mix(albedo_in_slice(table, z.index, {place.x, place.y}),
+             albedo_in_slice(table, z.index + 1, {place.x, place.y}), z.weight);
 }
 
 struct FacetAlbedo {
@@ -61,8 +69,11 @@ struct FacetAlbedo {
 
 VOXLUME_KERNEL FacetAlbedo facet_albedo(const layout::AlbedoTables& tables, Float cosine, Float alpha,
                                         Float eta) {
-  const AlbedoRow row = albedo_in(tables.isotropic[0][0][0], {cosine, sqrt(alpha), depth_of_eta(eta)});
-  return {row.a, row.b, select(eta > 1.0f, row.c, row.d)};
+  const AlbedoRow row =
+      albedo_in(tables.isotropic[0][0][0], {cosine_axis(cosine, alpha), alpha_axis(alpha), eta_axis(eta)});
+  // The table has only how the facets' mean reflectance differs from a mirror's.
+  return {row.a, row.a * max(row.b + fresnel_dielectric(cosine, max(eta, 1.0f / eta)), 0.0f),
+          select(eta > 1.0f, row.c, row.d)};
 }
 
 /// `FacetAlbedo::mirror` of stretched facets, with their anisotropy for depth. The cosine is that of the
@@ -71,8 +82,9 @@ VOXLUME_KERNEL FacetAlbedo facet_albedo(const layout::AlbedoTables& tables, Floa
 VOXLUME_KERNEL Float anisotropic_albedo(const layout::AlbedoTables& tables, Vec3 wo, const Ggx& ggx,
                                         Float anisotropy) {
   const Float x2 = square(wo.x), y2 = square(wo.y * ggx.alpha_y / ggx.alpha_x);
-  const AlbedoRow row = albedo_in(tables.anisotropic[0][0][0],
-                                  {wo.z / sqrt(x2 + y2 + square(wo.z)), sqrt(ggx.alpha_y), anisotropy});
+  const AlbedoRow row = albedo_in(
+      tables.anisotropic[0][0][0],
+      {cosine_axis(wo.z / sqrt(x2 + y2 + square(wo.z)), ggx.alpha_x), alpha_axis(ggx.alpha_y), anisotropy});
   // The cubic through the four, in the cosine of twice the azimuth.
   const Float c = (x2 - y2) / max(x2 + y2, 1e-20f), ends = (c * c - 0.25f) * (2.0f / 3),
               middle = (1.0f - c * c) * (4.0f / 3);
@@ -81,8 +93,7 @@ VOXLUME_KERNEL Float anisotropic_albedo(const layout::AlbedoTables& tables, Vec3
 }
 
 VOXLUME_KERNEL Float sheen_albedo(const layout::AlbedoTables& tables, Float cosine, Float roughness) {
-  return albedo_in_slice(tables.sheen[0][0], 0, cosine, (roughness - smoothest_sheen) / (1 - smoothest_sheen))
-      .a;
+  return albedo_in_slice(tables.sheen[0][0], 0, {safe_sqrt(cosine), sheen_axis(roughness)}).a;
 }
 
 }  // namespace voxlume::VOXLUME_TARGET

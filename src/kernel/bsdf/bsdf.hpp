@@ -8,13 +8,6 @@
 
 namespace voxlume::VOXLUME_TARGET {
 
-/// How a path meets a surface.
-struct Incidence {
-  Vec3 wo, coat_normal;
-  Float eta;          ///< The index behind the surface over the index in front.
-  Float least_alpha;  ///< Blurs what is sharper.
-};
-
 class Bsdf {
  public:
   /// Lambertian until `layer` is called. The surface must outlive it.
@@ -47,7 +40,7 @@ class Bsdf {
     Vec3 base = surface_.color * light;
     glass_ = no_lanes();
     if (has_facets_) {
-      facets_ = Facets(tables, surface_, wo_, in.eta, in.least_alpha, light);
+      facets_ = Facets(tables, surface_, in, light);
       base = surface_.color * facets_.base();
       facets = facets_.share();
       glass_ = facets_.transmit();
@@ -57,6 +50,12 @@ class Bsdf {
     diffuse_ = base - under_;
 
     const Float matte = max_component(diffuse_) + sheen, under = max_component(under_);
+    const Float least = in.least_chance * (matte + under + coat + facets);
+    const auto favored = [&](Float share, Float alpha) VOXLUME_LAMBDA {
+      return select((share > 0.0f) & (alpha < 0.05f), max(share, least), share);
+    };
+    if (has_coat_) coat = favored(coat, coat_.alpha());
+    if (has_facets_) facets = favored(facets, facets_.alpha());
     const Float scale = 1.0f / max(matte + under + coat + facets, 1e-20f);
     chances_ = {matte * scale, under * scale, coat * scale, facets * scale};
     sharp_ = (widest < 2e-3f) & (matte + select(surface_.thin, under, 0.0f) == 0.0f);

@@ -24,21 +24,31 @@ class Coat {
   [[nodiscard]] VOXLUME_KERNEL Float albedo() const { return albedo_; }
   [[nodiscard]] VOXLUME_KERNEL Float alpha() const { return ggx_.alpha_y; }
 
-  [[nodiscard]] VOXLUME_KERNEL BsdfValue eval(Vec3 outer_wi) const {
-    const Vec3 wi = basis_.to_local(outer_wi), h = normalize(wo_ + wi);
-    const Mask above = (wi.z > 0.0f) & (outer_wi.z > 0.0f);
-    const Float pdf = 0.25f * ggx_.distribution(h) * ggx_.visibility(wo_);
-    const Float weight = amount_ * fresnel_dielectric(dot(wo_, h), eta_) * ggx_.visibility(wi) * wi.z;
-    return {splat(select(above, weight * pdf, 0.0f)), select(above, pdf, 0.0f)};
+  /// What a tilted coat reflects under the surface is folded back.
+  [[nodiscard]] VOXLUME_KERNEL BsdfValue eval(Vec3 wi) const {
+    Vec2 sum = value_and_pdf(wi);
+    if (const Mask tilted = basis_.z.z < 1.0f; any(tilted)) {
+      const Vec2 folded = value_and_pdf({wi.x, wi.y, -wi.z});
+      sum = {sum.x + select(tilted, folded.x, 0.0f), sum.y + select(tilted, folded.y, 0.0f)};
+    }
+    return {splat(select(wi.z > 0.0f, sum.x, 0.0f)), select(wi.z > 0.0f, sum.y, 0.0f)};
   }
 
   /// A direction under the coat's own horizon comes back as one under the surface.
   [[nodiscard]] VOXLUME_KERNEL Vec3 sample(Vec2 u) const {
     const Vec3 wi = reflect(wo_, ggx_.sample_normal(wo_, u));
-    return select(wi.z > 0.0f, basis_.to_world(wi), {0.0f, 0.0f, -1.0f});
+    const Vec3 outer = basis_.to_world(wi);
+    return {outer.x, outer.y, times_sign(abs(outer.z), wi.z)};
   }
 
  private:
+  [[nodiscard]] VOXLUME_KERNEL Vec2 value_and_pdf(Vec3 outer_wi) const {
+    const Vec3 wi = basis_.to_local(outer_wi), h = normalize(wo_ + wi);
+    const Float pdf = 0.25f * ggx_.distribution(h) * ggx_.visibility(wo_);
+    const Float weight = amount_ * fresnel_dielectric(dot(wo_, h), eta_) * ggx_.visibility(wi) * wi.z;
+    return {select(wi.z > 0.0f, weight * pdf, 0.0f), select(wi.z > 0.0f, pdf, 0.0f)};
+  }
+
   Basis basis_;
   Vec3 wo_;
   Float amount_, eta_, albedo_;

@@ -14,9 +14,11 @@ class Facets {
   Facets() = default;
 
   /// `light` is what the layers above let through.
-  VOXLUME_KERNEL Facets(const layout::AlbedoTables& tables, const Surface& surface, Vec3 wo, Float eta,
-                        Float least_alpha, Float light)
-      : surface_(&surface), wo_(wo) {
+  VOXLUME_KERNEL Facets(const layout::AlbedoTables& tables, const Surface& surface, const Incidence& in,
+                        Float light)
+      : surface_(&surface), wo_(in.wo), least_chance_(in.least_chance) {
+    const Vec3 wo = in.wo;
+    const Float eta = in.eta;
     const auto& lobes = surface.lobes;
     const Float metal = light * saturate(lobes.metallic),
                 glass = (light - metal) * saturate(lobes.transmission), opaque = light - metal - glass;
@@ -26,14 +28,15 @@ class Facets {
     eta_ = select(inward, contrast, 1.0f / contrast);
     const Float gloss = select(inward, opaque * saturate(lobes.specular), 0.0f);
 
-    const Float alpha = clamp(square(lobes.roughness), least_alpha, 1.0f);
+    const Float alpha = clamp(square(lobes.roughness), in.least_alpha, 1.0f);
     const Float anisotropy = select(glass > 0.0f, 0.0f, saturate(lobes.anisotropy));
     ggx_ = make_ggx(alpha, anisotropy);
     FacetAlbedo albedo = facet_albedo(tables, wo.z, alpha, eta_);
 
     // A dielectric facet reflects `flat + curve * fresnel`, whose albedo is as linear.
     const Float head_on = fresnel_head_on(eta_);
-    const Vec3 tinted = min(lobes.specular_color * head_on, splat(1.0f));
+    // Past an index of 3.7, reflectance dips before it rises, and the dip must stay above 0.
+    const Vec3 tinted = min(max(lobes.specular_color * head_on, splat(0.5f * head_on - 0.165f)), splat(1.0f));
     Vec3 curve = select(inward, (splat(1.0f) - tinted) / (1.0f - head_on), splat(1.0f)),
          flat = splat(1.0f) - curve;
     if (const Mask stretched = anisotropy > 0.0f; any(stretched)) {
@@ -57,18 +60,23 @@ class Facets {
     const Vec3 metal_gain =
         (splat(1.0f) + (metal_head_on * (1.0f - film) + filmed_metal) * (1.0f / albedo.mirror - 1.0f)) *
         metal;
-    const Float total = select(surface.thin, albedo.mirror, albedo.total);
+    // A sheet passes what each facet does not reflect. In a solid, refracted rays are masked in another way,
+    // so they make up as a whole for what a tint or a film adds to the reflection.
+    const Vec3 added = flat * albedo.mirror + (curve - splat(1.0f)) * albedo.reflected;
+    const Float total =
+        select(surface.thin, albedo.mirror,
+               select(inward, max(albedo.total, albedo.reflected + max_component(added)), albedo.total));
+    const Vec3 rest =
+        splat(1.0f) + (splat(total - albedo.total) - added) / max(albedo.total - albedo.reflected, 1e-3f);
     metal_ = metal_gain * (1.0f - film);
     gloss_ = gloss;
     glass_ = glass / total;
     flat_ = flat * (gloss + glass_) + metal_gain * filmed_metal;
     curve_ = curve;
+    through_ = surface.color * select(surface.thin, curve, max(rest, splat(0.0f))) * glass_;
+    through_flat_ =
+        surface.color * max(splat(1.0f) - flat - curve, splat(0.0f)) * select(surface.thin, glass_, 0.0f);
 
-    // What a tint or a film adds to the reflection, glass and the base lose.
-    const Float plain = select(surface.thin, albedo.mirror * fresnel_sheet(albedo.reflected / albedo.mirror),
-                               albedo.reflected);
-    const Vec3 added = flat * albedo.mirror + (curve - splat(1.0f)) * plain;
-    through_ = surface.color * max(splat(1.0f) - added / max(total - plain, 1e-4f), splat(0.0f)) * glass_;
     const Vec3 glint = max(flat * albedo.mirror + curve * albedo.reflected, splat(0.0f)) * gloss;
     // As in glTF, a tinted gloss leaves the base its own colour. A film leaves it the complement.
     base_ = max(splat(opaque) - mix(splat(max_component(glint)), glint, film), splat(0.0f));
@@ -98,7 +106,8 @@ class Facets {
     const Facet facet = facet_at(cos_o);
     Vec3 reflected = flat_ + curve_ * facet.reflected;
     if (has_metal_) reflected = reflected + metal_ * metal_reflectance(cos_o);
-    const Vec3 scattered = select(below, through_ * facet.transmitted, max(reflected, splat(0.0f)));
+    const Vec3 scattered =
+        select(below, through_flat_ + through_ * facet.transmitted, max(reflected, splat(0.0f)));
     return {select(seen, scattered * (density * ggx_.visibility(wi) * abs(wi.z)), splat(0.0f)),
             select(seen, density * select(below, facet.transmit_chance, 1.0f - facet.transmit_chance), 0.0f)};
   }
@@ -126,9 +135,9 @@ class Facets {
     if (!any(transmit())) return {gloss_ * fresnel, 0.0f, 0.0f};
     const Float of_glass = select(surface_->thin, fresnel_sheet(fresnel), fresnel);
     const Float reflected = gloss_ * fresnel + glass_ * of_glass,
-                through = max_component(through_) * (1.0f - of_glass);
+                through = max_component(through_flat_ + through_ * (1.0f - of_glass));
     const Float back = metal_share_ + max(max_component(flat_ + curve_ * reflected), 0.0f);
-    return {reflected, 1.0f - of_glass, through / max(through + back, 1e-20f)};
+    return {reflected, 1.0f - of_glass, min(through / max(through + back, 1e-20f), 1.0f - least_chance_)};
   }
 
   [[nodiscard]] VOXLUME_KERNEL Vec3 metal_reflectance(Float cosine) const {
@@ -143,8 +152,8 @@ class Facets {
   bool has_metal_, has_index_;  ///< In any lane.
   Vec3 wo_;
   Ggx ggx_;
-  Float eta_, gloss_, glass_, metal_share_, share_;
-  Vec3 metal_, flat_, curve_, through_, base_;
+  Float least_chance_, eta_, gloss_, glass_, metal_share_, share_;
+  Vec3 metal_, flat_, curve_, through_flat_, through_, base_;
 };
 
 }  // namespace voxlume::VOXLUME_TARGET

@@ -13,6 +13,15 @@ struct Surface {
   layout::Lobes<Float, Vec3> lobes;
 };
 
+/// How a path meets a surface.
+struct Incidence {
+  Vec3 wo, coat_normal;
+  Float eta;          ///< The index behind the surface over the index in front.
+  Float least_alpha;  ///< Blurs what is sharper.
+  /// With which a mirror-like reflection is sampled. A few percent of a lamp is much, and would be speckle.
+  Float least_chance = 0.0f;
+};
+
 struct BsdfValue {
   Vec3 value;  ///< Times the cosine of `wi`.
   Float pdf;   ///< Per unit solid angle.

@@ -12,8 +12,10 @@ VOXLUME_KERNEL Vec3 film_fringes(Float path) {
   };
   const Vec3 xyz{gaussian(0.84659f, 1.6810f, 0.17085f) + gaussian(0.15387f, 2.2399f, 0.17877f),
                  gaussian(1.00022f, 1.7953f, 0.36733f), gaussian(1.00112f, 2.2084f, 0.26104f)};
-  return {dot(xyz, {3.2404542f, -1.5371385f, -0.4985314f}), dot(xyz, {-0.9692660f, 1.8760108f, 0.0415560f}),
-          dot(xyz, {0.0556434f, -0.2040259f, 1.0572252f})};
+  // To Rec. 709, scaled so that a flat spectrum is white.
+  return {dot(xyz, {3.2404542f, -1.5371385f, -0.4985314f}) / 1.2054f,
+          dot(xyz, {-0.9692660f, 1.8760108f, 0.0415560f}) / 0.9483f,
+          dot(xyz, {0.0556434f, -0.2040259f, 1.0572252f}) / 0.9100f};
 }
 
 class ThinFilm {

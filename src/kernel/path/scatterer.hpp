@@ -48,7 +48,8 @@ class Scatterer {
     bsdf.layer(*scene.albedo, {{local.x, local.y, max(local.z, 1e-5f)},
                                coat_normal,
                                boundary.eta(shift),
-                               max(select(diffused & !crossed, frame.caustic_alpha, 0.0f), mirror_alpha)});
+                               max(select(diffused & !crossed, frame.caustic_alpha, 0.0f), mirror_alpha),
+                               select(path.bounces() == 0, first_reflection_chance, 0.0f)});
   }
 
   [[nodiscard]] VOXLUME_KERNEL Mask faceless() const {
@@ -88,6 +89,9 @@ class Scatterer {
   Vec3 tint = splat(1.0f);  ///< The weight of a wavelength that the path takes here.
 
  private:
+  /// Only a pixel's first choices are stratified well enough that this costs the other lobes little.
+  static constexpr float first_reflection_chance = 0.25f;
+
   Mask collides_;
   bool any_collides_;
   Phase phase_;
