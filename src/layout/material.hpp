@@ -80,7 +80,7 @@ struct Material {
     std::int32_t first_for_lobes, end_for_lobes;
   } maps;
   struct alignas(16) Optics {
-    float ior, dispersion;  ///< The second is (ior - 1) over the Abbe number.
+    float ior, dispersion;  ///< The second is (ior - 1) over the Abbe number. An ior of 0 fills nothing.
     std::int32_t medium;
   } optics;
   Lobes<float, Triple> lobes;

@@ -52,7 +52,9 @@ void find_camera_media(const Scene& scene, const DeviceScene& built, Double3 eye
       around.push_back(
           {materials.materials[material_of(built.voxels().instances[i], voxel)].optics.medium, 0});
   }
-  std::erase_if(around, [](const Solid& solid) { return solid.medium == 0; });
+  std::erase_if(around, [&](const Solid& solid) {
+    return solid.medium == 0 || materials.materials[solid.medium & layout::medium_material].optics.ior == 0;
+  });
   std::ranges::sort(around, {}, [](const Solid& solid) {
     return std::tuple{-(solid.medium >> layout::medium_priority_shift), solid.size};
   });

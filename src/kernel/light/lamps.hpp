@@ -49,6 +49,9 @@ VOXLUME_KERNEL Float lamp_pdf(const layout::Scene& scene, const Ray& ray, const 
         round,
         SphereCone(toward, sphere[&S::radius]).pdf(nominal_density(scene.lamps, emission, length(toward))),
         pdf);
+    // From outside, samples land on the near side alone.
+    pdf =
+        select(round & has_any(point.bits, point_behind) & (length(toward) > sphere[&S::radius]), 0.0f, pdf);
   }
   return select(has_any(point.bits, point_in_lamps), pdf, 0.0f);
 }

@@ -85,9 +85,12 @@ VOXLUME_KERNEL Boundary boundary_at(const layout::Scene& scene, const SurfacePoi
   const auto optics_of = [&](Int medium) VOXLUME_LAMBDA {
     return gather(scene.materials, medium & layout::medium_material, &layout::Material::optics);
   };
-  const Int own = optics_of(point.material)[&O::medium];
-  const Mask solid = own != 0, behind = has_any(point.bits, point_behind);
-  const Int leaves = select(behind, own, point.ends);
+  const auto filled = [&](Int medium)
+                          VOXLUME_LAMBDA { return select(optics_of(medium)[&O::ior] > 0.0f, medium, 0); };
+  const auto optics = optics_of(point.material);
+  const Mask solid = optics[&O::medium] != 0, behind = has_any(point.bits, point_behind);
+  const Int own = select(optics[&O::ior] > 0.0f, optics[&O::medium], 0);
+  const Int leaves = select(behind, own, any(point.ends != 0) ? filled(point.ends) : 0);
   const Media beyond = media.without(leaves).with(select(behind, 0, own));
   const Int near = select((leaves == 0) | media.holds(leaves), media.top(), leaves), far = beyond.top();
   const auto near_optics = optics_of(near), far_optics = optics_of(far);

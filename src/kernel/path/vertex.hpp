@@ -154,16 +154,24 @@ class PathVertex {
 
   [[nodiscard]] VOXLUME_KERNEL Connection connect(const Shading& shading, const LightSample& light) const {
     const Scatterer& scatterer = shading.scatterer;
+    const auto scattered = [&](Vec3 wi) VOXLUME_LAMBDA {
+      const BsdfValue bsdf = scatterer.eval(wi);
+      return bsdf.value * mis_weight(light.pdf, bsdf.pdf);
+    };
     const Vec3 wi = scatterer.basis.to_local(light.direction);
-    const BsdfValue bsdf = scatterer.eval(wi);
+    Vec3 value = select(same_side(wi, light.direction), scattered(wi), splat(0.0f));
+    const Vec3 image = folded(light.direction);
+    if (const Mask folds =
+            shading.connects & (dot(image, scatterer.basis.z) * dot(image, point_.normal) < 0.0f);
+        any(folds))
+      value = value + select(folds, scattered(scatterer.basis.to_local(image)), splat(0.0f));
     const Vec3 radiance =
-        admit(frame_, path_, path_.bounces() + 1,
-              shading.throughput * bsdf.value * light.weight * mis_weight(light.pdf, bsdf.pdf));
+        admit(frame_, path_, path_.bounces() + 1, shading.throughput * value * light.weight);
     // The distance was measured from the front, and a transmitted ray starts behind.
-    const Mask through = wi.z < 0.0f;
+    const Mask through = dot(light.direction, point_.normal) < 0.0f;
     const Float distance = light.distance - select(through, 4.0f * point_.margin, 0.0f);
-    const Mask useful = shading.connects & same_side(wi, light.direction) & (max_component(radiance) > 0.0f) &
-                        !follows_shadows(through & scatterer.crossed);
+    const Mask useful =
+        shading.connects & (max_component(radiance) > 0.0f) & !follows_shadows(through & scatterer.crossed);
     return {{point_.spawn(light.direction), light.direction, select(useful, max(distance, 0.0f), -1.0f)},
             {radiance, scatterer.media(path_, through), path_.pixel}};
   }
@@ -175,8 +183,8 @@ class PathVertex {
     const Vec2 u = draw(draw_direction).unit();
     const BsdfSample sample = scatterer.sample(u, shading.choices.y);
     Vec3 direction = scatterer.basis.to_world(sample.wi);
-    // What a shading normal sends to the wrong side of the surface is folded back, rather than lost.
-    direction = select(same_side(sample.wi, direction), direction, -reflect(direction, point_.normal));
+
+    direction = select(same_side(sample.wi, direction), direction, folded(direction));
     // What clear glass reflects of a small light would only be speckle, so that is left to the shadow rays
     // too.
     const Mask through = (sample.wi.z < 0.0f) & !sample.dives;
@@ -259,6 +267,11 @@ class PathVertex {
   /// A shading normal must not let light through the surface itself.
   [[nodiscard]] VOXLUME_KERNEL Mask same_side(Vec3 wi, Vec3 direction) const {
     return wi.z * dot(direction, point_.normal) > 0.0f;
+  }
+
+  /// What it sends to the wrong side is folded back to this direction, rather than lost.
+  [[nodiscard]] VOXLUME_KERNEL Vec3 folded(Vec3 direction) const {
+    return -reflect(direction, point_.normal);
   }
 
   const layout::Scene& scene_;

@@ -5,7 +5,6 @@
 #include "device/albedo/tables.hpp"
 #include "render/convert.hpp"
 #include "render/upload/mirror.hpp"
-#include "scene/voxel_chunk.hpp"
 
 namespace voxlume::render {
 namespace {
@@ -33,30 +32,12 @@ GlassUse glass_use(const Scene& scene, const VoxelTables& voxels, const Material
     for (const layout::Material& m : materials.layers_of(material)) {
       if (m.optics.medium == 0) continue;
       use.solid = true;
-      use.faceless = use.faceless || m.optics.ior == 1 || m.optics.medium > layout::medium_material;
+      use.faceless = use.faceless || m.optics.ior <= 1 || m.optics.medium > layout::medium_material;
       use.murky = use.murky || m.interior.scattering + max_component(from_layout(m.interior.absorption)) > 0;
     }
   };
   for (const Object& object : scene.all<Object>()) note(materials.index_of(object.material));
-  std::vector<bool> seen(scene.all<VoxelGrid>().size());
-  for (std::size_t i = 0; i < voxels.instances.size(); ++i) {
-    note(voxels.instances[i].color_material);
-    const Id<VoxelGrid> id = voxels.sources[i].grid;
-    if (seen[id.index]) continue;
-    seen[id.index] = true;
-    const auto is_glass = [&](const BlockType& type) {
-      return !materials.is_opaque(
-          material_of(voxels.instances[i], Voxel::block(&type - scene.get(id).block_types.data())));
-    };
-    if (std::ranges::none_of(scene.get(id).block_types, is_glass)) continue;
-    for (const auto& [key, chunk] : scene.get(id).chunks()) {
-      for (int brick = 0; brick < VoxelChunk::brick_count; ++brick) {
-        for (const std::uint32_t bits : chunk->palette(brick)) {
-          if (bits != 0) note(material_of(voxels.instances[i], {bits}));
-        }
-      }
-    }
-  }
+  for (const std::int32_t material : voxels.glass) note(material);
   return use;
 }
 

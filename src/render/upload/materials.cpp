@@ -63,7 +63,7 @@ Material as_emitter(const Material& m) {
 void adapt_to_voxels(Material& m, bool white) {
   Material::each_texture(m, [](Texture& texture) { texture.bitmap = {}; });
   if (white) m.color = {1, 1, 1};
-  if (m.opacity == 0) m = {.color = {1, 1, 1}, .transmission = 1, .ior = 1};
+  if (m.opacity == 0) m = {.color = {1, 1, 1}, .transmission = 1, .ior = 0};
   m.opacity = 1;
   m.alpha_cutoff = 0;
   m.thin = m.emit_both_sides = false;

@@ -24,6 +24,21 @@ std::uint8_t srgb_of_linear(float linear) {
   return table[std::min<long>(std::lrint(std::sqrt(linear) * 4095), 4095)];
 }
 
+/// The two or three texels of a row or column that one texel of the next level covers, and how much of each.
+struct Cover {
+  int first, count;
+  std::array<float, 3> shares;
+
+  Cover(int i, int size) : first(2 * i), count(size == 1 ? 1 : 2 + size % 2), shares{0.5f, 0.5f, 0} {
+    const int half = size / 2;
+    if (size == 1) shares = {1};
+    if (count == 3) {
+      const Float3 parts = Float3(Int3{half - i, half, i + 1}) / static_cast<float>(size);
+      shares = {parts.x, parts.y, parts.z};
+    }
+  }
+};
+
 std::uint8_t to_byte(float value) { return static_cast<std::uint8_t>(std::lrint(value)); }
 
 }  // namespace
@@ -42,27 +57,26 @@ Bitmap halved(const Bitmap& bitmap, TexelFormat format) {
   const auto linear = linear_of_srgb();
   parallel_for(half.height, 32, [&](std::size_t row) {
     const auto y = static_cast<int>(row);
-    const int top = y * bitmap.height / half.height, bottom = (y + 1) * bitmap.height / half.height;
-    for (int x = 0, left = 0; x < half.width; ++x) {
-      const int right = (x + 1) * bitmap.width / half.width;
+    const Cover down(y, bitmap.height);
+    for (int x = 0; x < half.width; ++x) {
+      const Cover across(x, bitmap.width);
       Color sum;
       float weights = 0, alpha = 0;
-      for (int j = top; j < bottom; ++j) {
-        for (int i = left; i < right; ++i) {
-          const Rgba8 p = bitmap.at(i, j);
-          const float weight = format.cutout ? static_cast<float>(p.a) + 0.01f : 1;
+      for (int j = 0; j < down.count; ++j) {
+        for (int i = 0; i < across.count; ++i) {
+          const Rgba8 p = bitmap.at(across.first + i, down.first + j);
+          const float share = down.shares[j] * across.shares[i], present = share * static_cast<float>(p.a);
+          const float weight = format.cutout ? present + 0.01f * share : share;
           sum = sum +
                 (format.srgb ? Color{linear[p.r], linear[p.g], linear[p.b]} : Color(Int3{p.r, p.g, p.b})) *
                     weight;
           weights += weight;
-          alpha += static_cast<float>(p.a);
+          alpha += present;
         }
       }
       const auto encode = [&](float value) { return format.srgb ? srgb_of_linear(value) : to_byte(value); };
       const Color mean = sum * (1 / weights);
-      half.at(x, y) = {encode(mean.x), encode(mean.y), encode(mean.z),
-                       to_byte(alpha / static_cast<float>((right - left) * (bottom - top)))};
-      left = right;
+      half.at(x, y) = {encode(mean.x), encode(mean.y), encode(mean.z), to_byte(alpha)};
     }
   });
   return half;

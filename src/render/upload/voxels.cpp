@@ -21,6 +21,7 @@ struct GridSlot {
   Int3 first_chunk, size;  ///< In chunks.
   std::size_t first_page = 0;
   std::int32_t block_materials = 0;
+  bool has_glass = false;
 
   [[nodiscard]] std::size_t page_count() const { return static_cast<std::size_t>(size.x) * size.y * size.z; }
 };
@@ -33,6 +34,42 @@ GridSlot slot_for(const VoxelGrid& grid) {
         static_cast<int>(std::ceil(slot.bounds.upper[axis] / VoxelChunk::side)) - slot.first_chunk[axis];
   }
   return slot;
+}
+
+/// Adds the block types in use that are glass to `glass`, and returns whether there are any.
+bool find_glass(const VoxelGrid& grid, std::int32_t first_material, const MaterialTables& materials,
+                std::set<std::int32_t>& glass) {
+  std::vector<char> used(grid.block_types.size());
+  const auto is_glass = [&](std::size_t type) {
+    return !materials.is_opaque(first_material + static_cast<std::int32_t>(type));
+  };
+  if (std::ranges::none_of(used, [&](const char& type) { return is_glass(&type - used.data()); }))
+    return false;
+  for (const auto& [key, chunk] : grid.chunks()) {
+    for (int brick = 0; brick < VoxelChunk::brick_count; ++brick) {
+      for (const std::uint32_t bits : chunk->palette(brick)) {
+        if (bits - 1 < used.size()) used[bits - 1] = 1;
+      }
+    }
+  }
+  bool found = false;
+  for (std::size_t type = 0; type < used.size(); ++type) {
+    if (used[type] == 0 || !is_glass(type)) continue;
+    glass.insert(first_material + static_cast<std::int32_t>(type));
+    found = true;
+  }
+  return found;
+}
+
+/// As a mesh of glass does, a grid that holds some grows a little, to overlap whatever its box touches.
+Transform swollen(const Transform& to_world, const Bounds& cells) {
+  const Bounds box = to_world.bounds(cells);
+  const double step = 0x1p-17 * max_component(max(box.upper, -box.lower));
+  const Double3 size = cells.size(), cell{length(to_world.x), length(to_world.y), length(to_world.z)};
+  Double3 scale;
+  for (int axis = 0; axis < 3; ++axis) scale[axis] = 1 + 2 * std::min(step / cell[axis], 0.02) / size[axis];
+  return to_world * Transform::translate(cells.center()) * Transform::scale(scale) *
+         Transform::translate(-cells.center());
 }
 
 bool is_full(const VoxelChunk& chunk) {
@@ -87,6 +124,7 @@ VoxelTables::VoxelTables(const Scene& scene, const Transform& to_render, Materia
     std::vector<Id<Material>> types(grid.block_types.size());
     std::ranges::transform(grid.block_types, types.begin(), &BlockType::material);
     slot.block_materials = materials.add_for_voxels(types, false);
+    slot.has_glass = find_glass(grid, slot.block_materials, materials, glass);
     for (const auto& [key, chunk] : grid.chunks()) {
       chunks.push_back(
           {chunk.get(),
@@ -116,15 +154,19 @@ VoxelTables::VoxelTables(const Scene& scene, const Transform& to_render, Materia
     if (id == nullptr || slots[id->index].bounds.empty() || !is_invertible(object.transform)) continue;
     const GridSlot& slot = slots[id->index];
     const Int3 first_cell = slot.first_chunk * VoxelChunk::side;
-    const Transform to_world = to_render * object.transform * Transform::translate(Double3(first_cell));
+
     const Bounds cells = Transform::translate(-Double3(first_cell)).bounds(slot.bounds);
+    const std::int32_t color_material = materials.add_for_voxels({object.material}, true);
+    if (!materials.is_opaque(color_material)) glass.insert(color_material);
+    Transform to_world = to_render * object.transform * Transform::translate(Double3(first_cell));
+    if (slot.has_glass || glass.contains(color_material)) to_world = swollen(to_world, cells);
     const layout::Box box = to_layout(to_world.bounds(cells));
     boxes.emplace_back(accel::Box{accel::to_float4(box.lower), accel::to_float4(box.upper)},
                        instances.size());
     instances.push_back({to_layout(to_world.inverse()), to_layout(to_world),
                          static_cast<std::int32_t>(slot.first_page), slot.size.x, slot.size.x * slot.size.z,
-                         to_layout(cells.lower), to_layout(cells.upper),
-                         materials.add_for_voxels({object.material}, true), slot.block_materials});
+                         to_layout(cells.lower), to_layout(cells.upper), color_material,
+                         slot.block_materials});
     sources.push_back({*id, first_cell, static_cast<std::uint32_t>(&object - scene.all<Object>().data())});
   }
   if (!boxes.empty()) flatten(*accel::build_binary_tree(boxes, 1), nodes);

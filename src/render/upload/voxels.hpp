@@ -1,5 +1,6 @@
 #pragma once
 
+#include <set>
 #include <vector>
 
 #include <voxlume/scene.hpp>
@@ -30,6 +31,7 @@ struct VoxelTables {
 
   std::vector<layout::GridInstance> instances;
   std::vector<Source> sources;
+  std::set<std::int32_t> glass;  ///< The materials that are not opaque, and that some voxel is made of.
   std::vector<layout::GridNode> nodes;
   Table<layout::Page> pages;
   Table<layout::Brick> bricks;
