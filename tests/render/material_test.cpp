@@ -480,6 +480,24 @@ TEST_P(ClosedForm, ABlendsWeightsFollowTheirTexturesAndItLightsTheFloorByThem) {
       0.1, 0.015);
 }
 
+TEST_P(ClosedForm, ABlendIsThereAsMuchAsItsLayersAre) {
+  const Material cut_out{.color = {1, 0, 0}, .unlit = true, .color_texture = half_there()};
+  place(rectangle_mesh(),
+        {.layers = {{scene.add(cut_out), 1},
+                    {scene.add(material_preset("null")), 2, half_there()},
+                    {scene.add(lamp({0, 1, 0})), 1}}},
+        across_view);
+  settings.environment.radiance = {0, 0, 1};
+  settings.film.width = settings.film.height = 2;
+  settings.sampling.spp = 4096;
+  look_down(1);
+  expect_picture(
+      [](double x, double) {
+        return x < 0 ? Double3{0, 0.5, 0.5} : Double3{0.25, 0.25, 0.5};
+      },
+      0.06, 0.03);
+}
+
 TEST_P(ClosedForm, ExtremeParametersGiveNoPixelThatIsNegativeOrNotFinite) {
   std::mt19937 random(GetParam());
   const Settings plain = settings;

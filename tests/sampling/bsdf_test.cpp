@@ -122,17 +122,20 @@ class Lobe : public ::testing::TestWithParam<std::size_t> {
     // These absorb: a metal with an index, and a film on a metal.
     const Material& lobe = lobes[GetParam()];
     const bool lossless = lobe.metal_k == Color{} && lobe.metallic * lobe.iridescence == 0;
+    // As in glTF, the base loses in every channel what a tinted gloss takes in its brightest.
+    const bool tinted = lobe.specular_color != white;
     double worst = -1;
     std::string where;
     for (const Material& material : materials) {
       const double cosine = between(cosines.x, cosines.y), azimuth = between(0, 360);
       stage.setup.wo = triple_of(direction_at(cosine, azimuth));
       stage.setup.behind = random() % 2 == 0;
+      stage.setup.least_chance = random() % 4 == 0 ? 0.25f : 0;
       const double allowed = std::max(worst, tolerance);
       const Double3 albedo = albedo_of(stage, lossless ? 1 - allowed : -1, 1 + allowed);
       ASSERT_TRUE(is_finite(albedo)) << describe(material);
       for (int c = 0; c < 3; ++c) {
-        const double error = lossless ? std::abs(albedo[c] - 1) : albedo[c] - 1;
+        const double error = lossless && (!tinted || c == 0) ? std::abs(albedo[c] - 1) : albedo[c] - 1;
         if (error <= worst) continue;
         worst = error;
         where = std::to_string(albedo[c]) + " for " + describe(material) + "cosine " +
@@ -167,6 +170,19 @@ TEST_P(Lobe, ReturnsAllOfTheLightAtAGrazingAngle) { expect_white({0.02f, 0.1f}, 
 TEST_P(Lobe, ReturnsAllOfTheLightWhereIndicesNearlyMatch) { expect_white({0.1f, 1}, {1, 1.1f}); }
 TEST_P(Lobe, ReturnsAllOfTheLightAtTheHorizon) { expect_white({0.002f, 0.02f}, {1, 5}); }
 
+TEST(FirstVertex, FavoursReflectionsAndIsStillSampledByItsPdf) {
+  const Material materials[] = {{.roughness = 0.1f, .specular = 1},
+                                {.roughness = 0.6f, .transmission = 1},
+                                {.roughness = 0.2f, .specular = 1, .coat = 1, .coat_roughness = 0.05f}};
+  for (const Material& material : materials) {
+    Stage stage({material});
+    stage.setup.wo = triple_of(direction_at(0.8));
+    stage.setup.least_chance = 0.25f;
+    const Fit fit = fit_bsdf(stage, {{direction_at(0.8, 180), material.transmission > 0 ? 1e3 : 0.005}});
+    EXPECT_TRUE(fit.holds()) << fit << " for " << describe(material);
+  }
+}
+
 class Preset : public ::testing::TestWithParam<std::size_t> {};
 INSTANTIATE_TEST_SUITE_P(, Preset, ::testing::Range(std::size_t{0}, material_presets().size()),
                          [](const auto& test) { return material_presets()[test.param].name; });
@@ -188,6 +204,7 @@ TEST_P(Preset, IsSampledByItsPdfAndReturnsNoMoreThanItIsGiven) {
   const Double3 mirrored = direction_at(0.8, 215);
   const double bent = preset.thin ? 0.8 : std::sqrt(1 - 0.36 / (preset.ior * preset.ior));
   std::vector<Chart> charts{{}};
+  stage.setup.least_chance = 0.25f;
   if (preset.coat > 0 || preset.roughness < 0.3f) charts = {{mirrored, preset.coat > 0 ? 2e-4 : 0.05}};
   if (preset.transmission > 0) charts = {{mirrored, 2e-4, 0.5}, {direction_at(-bent, 215), 1e-4, 0.5}};
   const Fit fit = fit_bsdf(stage, charts);
@@ -315,6 +332,7 @@ TEST(Extremes, GiveOnlyFiniteWeightsThatAreNotNegative) {
   for (const Material& material : materials) {
     stage.setup.wo = triple_of(direction_at(extreme_in({1e-5, 1}, random), 45.0 * (random() % 8)));
     stage.setup.behind = random() % 2 == 0;
+    stage.setup.least_chance = random() % 2 == 0 ? 0.25f : 0;
     const std::vector<Item> samples = stage.run(Subject::sample_bsdf, numbers);
     for (const std::vector<Item>& items : {samples, stage.run(Subject::eval_bsdf, samples)}) {
       for (const Item& item : items) {

@@ -39,6 +39,7 @@ struct Setup {
   std::int32_t first_material = 0, material_count = 1;  ///< Items take these in turn.
   layout::Triple wo{0, 0, 1}, coat_normal{0, 0, 1};
   bool behind = false;
+  float least_chance = 0;               ///< Of a reflection; a path has one at its first vertex.
   layout::Triple position{}, normal{};  ///< Of a receiver of light.
 };
 

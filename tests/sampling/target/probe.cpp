@@ -43,7 +43,7 @@ Items scatter(Subject subject, const Setup& setup, Int material, const Vec3& in)
     const Float eta = boundary_at(setup.scene, point, surface, {{0, 0, 0, 0}}).eta(0.0f);
     bsdf.layer(*setup.scene.albedo,
                {splat(setup.wo), reflecting_normal(splat(setup.coat_normal), splat(setup.wo), point.normal),
-                eta, mirror_alpha});
+                eta, mirror_alpha, setup.least_chance});
   }
   if (subject == Subject::eval_bsdf) {
     const auto [value, pdf] = bsdf.eval(in);
