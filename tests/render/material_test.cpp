@@ -264,6 +264,15 @@ TEST_P(Slabs, DoNotHideTheGroundThatTheyStandOn) {
   }
 }
 
+TEST_P(Slabs, OfVoxelsDoNotHideAMeshInTheMiddleOfTheirGrid) {
+  for (const int depth : {1, 2, 3, 9}) {
+    start(true);
+    place({{{-4, 0, -4}, {4, 2, 4}, glass()}, {{7, -depth, 0}, {8, 0, 1}, {}}});
+    // With or without a film of air.
+    EXPECT_GT(mean_of(1024).x, 0.88) << "with a leg " << depth << " deep";
+  }
+}
+
 TEST_P(Slabs, KeepTheirInsideWhenMirroredOrInstanced) {
   Mesh box = box_mesh();
   box.triangles.resize(5000);  // Collapsed ones, which make it worth instancing.
