@@ -152,7 +152,7 @@ parts = [
     *map(round_lamp, exported.json["round_lamps"]),
 ]
 scene = mitsuba.load_dict({"type": "scene"} | {f"part{i}": part for i, part in enumerate(parts)})
-for depth in 3, 6:
+for depth in 3, 5, 8:
     path = mitsuba.load_dict(
         {"type": "path", "max_depth": settings["sampling.bounces"] + 1, "rr_depth": depth}
     )
