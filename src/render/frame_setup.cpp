@@ -16,7 +16,7 @@ constexpr float indirect_limit = 6, caustic_alpha = 0.3f;
 /// A ragged cloud has many more faces than a window.
 constexpr int glass_crossings = 8, cloud_crossings = 512;
 /// With more lamps than this, the tree pays for itself.
-constexpr int many_lamps = 16;
+constexpr int many_lamps = 2;
 
 /// The screen's white, or more in a scene that is mostly brighter than that.
 float white_level(const DeviceScene& built, const Settings& settings, const Camera& camera) {
