@@ -109,8 +109,8 @@ struct Material {
 /// How much of the light from one direction a lobe scatters, in rows of four numbers.
 /// `kernel/bsdf/albedo.hpp` gives the axes.
 struct alignas(16) AlbedoTables {
-  static constexpr int side = 32, depth = 16;
-  float isotropic[depth][side][side][4], anisotropic[depth][side][side][4], sheen[side][side][4];
+  static constexpr int side = 32, indices = 24, anisotropies = 12;
+  float isotropic[indices][side][side][4], anisotropic[anisotropies][side][side][4], sheen[side][side][4];
 };
 
 }  // namespace voxlume::layout

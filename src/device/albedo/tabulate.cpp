@@ -7,7 +7,7 @@
 namespace voxlume::VOXLUME_TARGET {
 namespace {
 
-constexpr int side = layout::AlbedoTables::side, depth = layout::AlbedoTables::depth;
+constexpr int side = layout::AlbedoTables::side;
 
 /// The mean over a Fibonacci lattice on the unit square.
 template <int points, int step, class Integrand>
@@ -82,7 +82,7 @@ AlbedoRow sheen(Float x, Float y, Float /*z*/) {
 void write_table(std::FILE* file, AlbedoRow (*albedo)(Float, Float, Float), int slices) {
   const auto place = [](int i, int size) { return to_float(i % size) / to_float(size - 1); };
   for (int i = 0; i < side * side * slices; ++i) {
-    const AlbedoRow row = albedo(place(i, side), place(i / side, side), place(i / (side * side), depth));
+    const AlbedoRow row = albedo(place(i, side), place(i / side, side), place(i / (side * side), slices));
     for (const Float value : {row.a, row.b, row.c, row.d}) std::fprintf(file, "%.5ff,", first(value));
     std::fputs("\n", file);
   }
@@ -93,8 +93,8 @@ bool write_tables(const char* path) {
   if (file == nullptr) return false;
   std::fputs("#include \"device/albedo/tables.hpp\"\n", file);
   std::fputs("const voxlume::layout::AlbedoTables voxlume::device::albedo_tables{\n", file);
-  write_table(file, isotropic, depth);
-  write_table(file, anisotropic, depth);
+  write_table(file, isotropic, layout::AlbedoTables::indices);
+  write_table(file, anisotropic, layout::AlbedoTables::anisotropies);
   write_table(file, sheen, 1);
   std::fputs("};\n", file);
   return std::fclose(file) == 0;

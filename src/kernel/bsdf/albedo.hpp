@@ -55,8 +55,8 @@ VOXLUME_KERNEL AlbedoRow albedo_in_slice(const float* table, Int slice, Vec2 pla
   return mix(mix(row(0), row(1), x.weight), mix(row(side), row(side + 1), x.weight), y.weight);
 }
 
-VOXLUME_RARE AlbedoRow albedo_in(const float* table, const Vec3& place) {
-  const TablePlace z(place.z, layout::AlbedoTables::depth);
+VOXLUME_RARE AlbedoRow albedo_in(const float* table, int slices, const Vec3& place) {
+  const TablePlace z(place.z, slices);
   return mix(albedo_in_slice(table, z.index, {place.x, place.y}),
              albedo_in_slice(table, z.index + 1, {place.x, place.y}), z.weight);
 }
@@ -69,11 +69,12 @@ struct FacetAlbedo {
 
 VOXLUME_KERNEL FacetAlbedo facet_albedo(const layout::AlbedoTables& tables, Float cosine, Float alpha,
                                         Float eta) {
-  const AlbedoRow row =
-      albedo_in(tables.isotropic[0][0][0], {cosine_axis(cosine, alpha), alpha_axis(alpha), eta_axis(eta)});
+  const AlbedoRow row = albedo_in(tables.isotropic[0][0][0], layout::AlbedoTables::indices,
+                                  {cosine_axis(cosine, alpha), alpha_axis(alpha), eta_axis(eta)});
   // The table has only how the facets' mean reflectance differs from a mirror's.
+  // Light at the very horizon is lost rather than scaled without bound.
   return {row.a, row.a * max(row.b + fresnel_dielectric(cosine, max(eta, 1.0f / eta)), 0.0f),
-          select(eta > 1.0f, row.c, row.d)};
+          max(select(eta > 1.0f, row.c, row.d), 0.25f)};
 }
 
 /// `FacetAlbedo::mirror` of stretched facets, with their anisotropy for depth. The cosine is that of the
@@ -83,7 +84,7 @@ VOXLUME_KERNEL Float anisotropic_albedo(const layout::AlbedoTables& tables, Vec3
                                         Float anisotropy) {
   const Float x2 = square(wo.x), y2 = square(wo.y * ggx.alpha_y / ggx.alpha_x);
   const AlbedoRow row = albedo_in(
-      tables.anisotropic[0][0][0],
+      tables.anisotropic[0][0][0], layout::AlbedoTables::anisotropies,
       {cosine_axis(wo.z / sqrt(x2 + y2 + square(wo.z)), ggx.alpha_x), alpha_axis(ggx.alpha_y), anisotropy});
   // The cubic through the four, in the cosine of twice the azimuth.
   const Float c = (x2 - y2) / max(x2 + y2, 1e-20f), ends = (c * c - 0.25f) * (2.0f / 3),

@@ -213,7 +213,9 @@ class PathVertex {
 
     Mask alive = shading.scatters & (max_component(path.throughput) > 0.0f);
     if (depth_ >= roulette_from) {
-      const Float survival = min(max_component(path.throughput) * roulette_gain, 1.0f);
+      const Float survival = min(
+          max_component(path.throughput) * select(sample.diffuse, wide_roulette_gain, narrow_roulette_gain),
+          1.0f);
       alive = alive & (to_unit(draw(draw_roulette_and_flight).x) < survival);
       path.throughput = path.throughput / survival;
     }
@@ -241,9 +243,10 @@ class PathVertex {
             path};
   }
 
-  /// Paths play roulette from this ray on, once their throughput is under 1 / gain.
+  /// Paths play roulette from this ray on, once their throughput is under 1 / gain. A narrow lobe may be
+  /// about to find a lamp at full strength.
   static constexpr int roulette_from = 1;
-  static constexpr float roulette_gain = 4;
+  static constexpr float wide_roulette_gain = 4, narrow_roulette_gain = 64;
   /// Beside one for each bounce.
   static constexpr int most_extra_rays = 1024;
   /// What a wide lobe adds to a cone's angle. A pixel's many samples share the rest of the lobe's width.
