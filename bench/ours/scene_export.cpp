@@ -36,10 +36,13 @@ Json material_json(const Material& material) {
   const auto add = [&](const std::string& name, const Texture& texture) {
     if (!texture.bitmap) return;
     require(name == "color" || name == "normal" || name == "opacity", "a texture of " + name);
+    require(texture.wrap_u == Wrap::repeat && texture.wrap_v == Wrap::repeat,
+            "a texture that does not repeat");
     require(texture.u_axis.y == 0 && texture.v_axis.x == 0, "a turned texture");
     textures[name] = {{"file", bitmap_file(texture.bitmap.index)},
                       {"scale", {texture.u_axis.x, texture.v_axis.y}},
                       {"offset", {texture.offset.x, texture.offset.y}},
+                      {"nearest", texture.nearest},
                       {"channel", texture.channel}};
   };
   add("color", material.color_texture);

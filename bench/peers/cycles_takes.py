@@ -44,11 +44,12 @@ def texture(tree: Any, source: Record, color_space: str) -> Any:
     image.colorspace_settings.name = color_space
     image.alpha_mode = "CHANNEL_PACKED"
     (across, down), (left, top) = source["scale"], source["offset"]
-    if (across, down, left, top) == (1, 1, 0, 0):
-        return node(tree, "TexImage", {}, image=image)
-    inputs = {0: node(tree, "TexCoord", {})["UV"], 1: (across, down, 1), 2: (left, 1 - down - top, 0)}
+    inputs = {}
+    if (across, down, left, top) != (1, 1, 0, 0):
+        terms = {0: node(tree, "TexCoord", {})["UV"], 1: (across, down, 1), 2: (left, 1 - down - top, 0)}
+        inputs[0] = node(tree, "VectorMath", terms, operation="MULTIPLY_ADD")[0]
     return node(
-        tree, "TexImage", {0: node(tree, "VectorMath", inputs, operation="MULTIPLY_ADD")[0]}, image=image
+        tree, "TexImage", inputs, image=image, interpolation="Closest" if source["nearest"] else "Linear"
     )
 
 

@@ -46,11 +46,13 @@ def is_lambertian(material: Record) -> bool:
 
 
 def base_color(material: Record) -> Any:
-    """With a metal's reflectance head on, and the square root of what one unit of glass lets through."""
+    """A metal's is its reflectance head on, and that of glass is what a slab of one unit lets through."""
     color, eta, k = (np.array(material[key]) for key in ("color", "metal_eta", "metal_k"))
     if k.any():
         color = color * ((eta - 1) ** 2 + k**2) / ((eta + 1) ** 2 + k**2)
-    return color * np.array(material["attenuation_color"]) ** (0.5 / material["attenuation_distance"])
+    if material["transmission"]:
+        color = color**2 * np.array(material["attenuation_color"]) ** (1 / material["attenuation_distance"])
+    return color
 
 
 def roughness_and_anisotropy(material: Record) -> tuple[float, float]:

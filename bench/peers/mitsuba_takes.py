@@ -30,6 +30,7 @@ def texture(source: Record, convert: Callable[[Any], Any]) -> Record:
         "type": "bitmap",
         "bitmap": mitsuba.Bitmap(np.ascontiguousarray(convert(texels), "f2")),
         "raw": True,
+        "filter_type": "nearest" if source["nearest"] else "bilinear",
         "to_uv": mitsuba.ScalarTransform3f().translate(source["offset"]).scale(source["scale"]),
     }
 
@@ -45,7 +46,7 @@ def lobes(material: Record) -> Record:
     if is_lambertian(material):
         return {"type": "diffuse", "reflectance": color}
     if material["transmission"] == 1 and material["roughness"] == 0:
-        return {"type": "dielectric", "int_ior": material["ior"], "specular_transmittance": color}
+        return {"type": "dielectric", "int_ior": material["ior"], "specular_transmittance": rgb(tint**0.5)}
     roughness, anisotropic = roughness_and_anisotropy(material)
     weights = {
         "anisotropic": anisotropic,
