@@ -66,6 +66,7 @@ struct Scene {
   const VertexDetail* details;
   const Triangle* triangles;
   const Sphere* spheres;
+  std::int32_t loose_spheres;  ///< The first so many are in no tree.
   Voxels voxels;
   const Material* materials;
   const Texture* textures;

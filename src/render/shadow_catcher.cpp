@@ -13,7 +13,7 @@ constexpr int ground_samples = 64;
 /// With its lights, but nothing for a ray to hit.
 layout::Scene emptied(layout::Scene scene, bool has_ground) {
   scene.root = layout::link_none;
-  scene.voxels.node_count = 0;
+  scene.voxels.node_count = scene.loose_spheres = 0;
   scene.has_ground = has_ground;
   return scene;
 }

@@ -63,7 +63,8 @@ layout::Scene DeviceScene::upload() const {
   std::size_t slot = DeviceSky::slots;
   const auto mirror = [&](const auto& array) { return mirrored(device_, slot++, array); };
   const accel::BvhPart& world = geometry_.world;
-  const bool tiny = world.instances.end == 1 && world.triangles.end + world.spheres.end <= tiny_scene;
+  const bool tiny =
+      world.instances.end == 1 && world.triangles.end + world.spheres.end - world.spheres.begin <= tiny_scene;
   // Weighing candidates pays unless there is little to choose from and rays are cheap.
   const bool resamples = lamps_.lamps.size() > 2 || !tiny || !voxels_.instances.empty();
   return {.bvh = mirror(geometry_.bvh.memory),
@@ -75,6 +76,7 @@ layout::Scene DeviceScene::upload() const {
           .details = mirror(geometry_.details),
           .triangles = mirror(geometry_.triangles),
           .spheres = mirror(geometry_.spheres),
+          .loose_spheres = static_cast<std::int32_t>(world.spheres.begin),
           .voxels = {mirror(voxels_.nodes), mirror(voxels_.instances), mirror(voxels_.pages),
                      mirror(voxels_.bricks), mirror(voxels_.chunk_starts), mirror(voxels_.words),
                      static_cast<std::int32_t>(voxels_.nodes.size())},

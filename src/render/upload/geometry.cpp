@@ -145,7 +145,11 @@ GeometryTables::GeometryTables(const Scene& scene, const Transform& to_render, s
                              static_cast<std::uint32_t>(triangle_count)};
   };
   for (MeshCopy& copy : plan.merged) merged_ends_.push_back(world.triangles.end = reserve(copy).end);
-  world.spheres.end = spheres.size();
+  // Lanes that hold rays make up for trying every sphere; the compressed format is traced one ray at a time.
+  const auto count = static_cast<std::uint32_t>(spheres.size());
+  const bool loose =
+      format != layout::BvhFormat::compressed && count <= 2 * static_cast<std::uint32_t>(format);
+  world.spheres = {loose ? count : 0, count};
   world.instances = {1, static_cast<std::uint32_t>(instances.size())};
   spheres.push_back({.radius = 1});
   std::vector<accel::BvhPart> parts{world, {.spheres = {world.spheres.end, world.spheres.end + 1}}};

@@ -1,5 +1,5 @@
 #include "device/cpu/target/schedule.hpp"
-#include "kernel/trace/ground.hpp"
+#include "kernel/trace/loose.hpp"
 #include "kernel/trace/packet.hpp"
 #include "kernel/trace/stream.hpp"
 #include "kernel/trace/voxel_batch.hpp"
@@ -36,7 +36,11 @@ template <Query query>
 
 template <Query query>
 void trace(const layout::Scene& scene, const Ray* rays, Hit* hits, int packets, bool coherent) {
-  for (int p = 0; p < packets; ++p) hits[p] = hit_ground<query>(scene, rays[p]);
+  for (int p = 0; p < packets; ++p) {
+    Hit hit = hit_ground<query>(scene, rays[p]);
+    hit_loose_spheres<query>(scene, rays[p], hit);
+    hits[p] = hit;
+  }
   if (scene.voxels.node_count > 0) trace_voxels<query>(scene, rays, hits, packets, coherent);
   if (scene.root == layout::link_none) return;
   if (!coherent && !scene.tiny) return trace_stream<query>(scene, rays, hits, packets);

@@ -5,7 +5,7 @@
 #include "kernel/path/vertex.hpp"
 #include "kernel/post/tone_map.hpp"
 #include "kernel/trace/compressed.hpp"
-#include "kernel/trace/ground.hpp"
+#include "kernel/trace/loose.hpp"
 #include "kernel/trace/voxel_single.hpp"
 
 namespace voxlume::VOXLUME_TARGET {
