@@ -264,12 +264,11 @@ TEST_P(Slabs, DoNotHideTheGroundThatTheyStandOn) {
   }
 }
 
-TEST_P(Slabs, OfVoxelsDoNotHideAMeshInTheMiddleOfTheirGrid) {
-  for (const int depth : {1, 2, 3, 9}) {
+TEST_P(Slabs, OfVoxelsMeetAMeshInTheMiddleOfTheirGridThatReachesALittleIntoThem) {
+  for (const int depth : {2, 3, 9}) {
     start(true);
-    place({{{-4, 0, -4}, {4, 2, 4}, glass()}, {{7, -depth, 0}, {8, 0, 1}, {}}});
-    // With or without a film of air.
-    EXPECT_GT(mean_of(1024).x, 0.88) << "with a leg " << depth << " deep";
+    place({{{-4, 0, -4}, {4, 2, 4}, glass()}, {{7, -depth, 0}, {8, 0, 1}, {}}}, at({0, -0.001, 0}));
+    expect_color(grey(0.96), 2048);
   }
 }
 

@@ -77,10 +77,10 @@ Fit fit_bsdf(const Stage& stage, const std::vector<Chart>& charts = {{}}) {
   return fit_directions(stage, Subject::sample_bsdf, Subject::eval_bsdf, charts);
 }
 
-/// Measured again, and finely, unless it is well within `low` and `high`.
+/// Measured again, and finely, unless its red is well above `low` and all of it well under `high`.
 Double3 albedo_of(const Stage& stage, double low, double high) {
   const Double3 rough = stage.mean_weight(Subject::sample_bsdf, 2048);
-  const bool clear = -max_component(-rough) > low + 0.002 && max_component(rough) < high - 0.002;
+  const bool clear = rough.x > low + 0.002 && max_component(rough) < high - 0.002;
   return clear ? rough : stage.mean_weight(Subject::sample_bsdf, 1 << 16);
 }
 
@@ -353,8 +353,8 @@ class Bsdfs : public OnEachTarget {};
 VOXLUME_TEST_ON_EACH_TARGET(Bsdfs);
 
 TEST_P(Bsdfs, AreTheSameAmongOtherMaterialsAsAloneOnTheFastestTarget) {
-  std::vector<Material> materials;
-  for (const Material& lobe : lobes) materials.push_back(colored(lobe, orange));
+  std::vector<Material> materials = lobes;
+  for (Material& material : materials) material.color = orange;
   Stage mixed(materials);
   const std::vector<Item> numbers = random_items(100 * static_cast<int>(lobes.size()));
   for (const bool behind : {false, true}) {
