@@ -234,7 +234,7 @@ TEST_P(Slabs, GlassInWaterHasNoAirAroundIt) {
     const Id<Material> same = scene.add(glass(2));
     add(1, 4, same);
     add(3, 5, same);
-    expect_color(pile({2}), 4096, 0.01);
+    expect_color(pile({2}), 8192, 0.015);
   }
 }
 

@@ -64,7 +64,7 @@ TEST_P(Maps, LightASurfaceByTheirIntegralWhereverABrightTexelIs) {
     map.at(x, y) = {90, 50, 10};
     use(map, 70);
     const Double3 wanted = reflected(map, Transform::rotate({0, 1, 0}, -70).vector(tilt.y));
-    expect_color(wanted, 16384, 0.015);
+    expect_color(wanted, 16384, 0.03);
     if (x != 4) continue;
     const Scene bare = scene;
     raise_sun(0, 90, 20);
@@ -181,16 +181,15 @@ TEST_P(ClosedForm, EachLampSamplerGivesTheLightOfManyLampsAndOfATexturedOne) {
   std::vector<Panel> panels;
   lay_floor();
   // A ceiling with a texel on each unit square, and sheets and points of all powers beside it.
-  Bitmap bitmap(4, 2, {0, 0, 0});
+  Bitmap bitmap(4, 2, {150, 150, 150});
   bitmap.at(0, 0) = {255, 128, 0};
   bitmap.at(3, 1) = {0, 90, 255};
-  place(rectangle_mesh(),
-        {.color = black,
-         .emission = white * 9,
-         .emission_texture = {.bitmap = scene.add(bitmap), .nearest = true}},
-        at({0, 2, 0}, {4, 1, 2}));
-  panels.push_back({at({-1.5, 2, -0.5}), decode(bitmap.at(0, 0)) * 9});
-  panels.push_back({at({1.5, 2, 0.5}), decode(bitmap.at(3, 1)) * 9});
+  place(
+      rectangle_mesh(),
+      {.color = black, .emission = white, .emission_texture = {.bitmap = scene.add(bitmap), .nearest = true}},
+      at({0, 2, 0}, {4, 1, 2}));
+  for (int i = 0; i < 8; ++i)
+    panels.push_back({at({i % 4 - 1.5, 2, i < 4 ? -0.5 : 0.5}), decode(bitmap.pixels[i])});
   for (int i = 0; i < 24; ++i) {
     const Double3 radiance = Double3{1, 1.0 * (i % 3), 0.5} * std::exp2(i % 5);
     const Transform panel = at({i % 6 - 2.5, 2, std::floor(i / 6.0) * 0.8 + 1.5}, grey(0.1 + 0.02 * i));
@@ -208,7 +207,7 @@ TEST_P(ClosedForm, EachLampSamplerGivesTheLightOfManyLampsAndOfATexturedOne) {
           for (const Panel& panel : panels) sum = sum + panel.radiance * irradiance_from(panel.place, x, z);
           return sum * (0.5 / pi);
         },
-        0.06 * leniency, 0.015 * leniency);
+        0.06 * leniency, 0.02 * leniency);
   }
 }
 

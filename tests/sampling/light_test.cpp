@@ -218,6 +218,7 @@ TEST(Lamp, AVoxelsFacesAreSampledEvenlyByArea) {
   VoxelGrid grid;
   grid.set({}, Voxel::color(255, 255, 255));
   scene.add(Object{scene.add(grid), scene.add(lamp)});
+  scene.settings.sampling.lamps = LampSampler::power;
   Stage stage(scene);
   stage.setup.position = {3, -2, 4};
   const auto face_of = [](Double3 p) {
