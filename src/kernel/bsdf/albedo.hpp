@@ -74,7 +74,7 @@ VOXLUME_KERNEL FacetAlbedo facet_albedo(const layout::AlbedoTables& tables, Floa
   // The table has only how the facets' mean reflectance differs from a mirror's.
   // Light at the very horizon is lost rather than scaled without bound.
   return {row.a, row.a * max(row.b + fresnel_dielectric(cosine, max(eta, 1.0f / eta)), 0.0f),
-          max(select(eta > 1.0f, row.c, row.d), 0.25f)};
+          max(select(eta > 1.0f, row.c, row.d), 0.1f)};
 }
 
 /// `FacetAlbedo::mirror` of stretched facets, with their anisotropy for depth. The cosine is that of the
