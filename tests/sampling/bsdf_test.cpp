@@ -77,11 +77,13 @@ Fit fit_bsdf(const Stage& stage, const std::vector<Chart>& charts = {{}}) {
   return fit_directions(stage, Subject::sample_bsdf, Subject::eval_bsdf, charts);
 }
 
-/// Measured again, and finely, unless its red is well above `low` and all of it well under `high`.
+/// Measured ever more finely, until its red is clearly above `low` and all of it clearly under `high`.
 Double3 albedo_of(const Stage& stage, double low, double high) {
-  const Double3 rough = stage.mean_weight(Subject::sample_bsdf, 2048);
-  const bool clear = rough.x > low + 0.002 && max_component(rough) < high - 0.002;
-  return clear ? rough : stage.mean_weight(Subject::sample_bsdf, 1 << 16);
+  for (const auto& [count, noise] : {std::pair{1 << 11, 0.002}, {1 << 15, 0.0005}}) {
+    const Double3 albedo = stage.mean_weight(Subject::sample_bsdf, count);
+    if (albedo.x > low + noise && max_component(albedo) < high - noise) return albedo;
+  }
+  return stage.mean_weight(Subject::sample_bsdf, 1 << 19);
 }
 
 class Lobe : public ::testing::TestWithParam<std::size_t> {
@@ -115,8 +117,9 @@ class Lobe : public ::testing::TestWithParam<std::size_t> {
   }
 
   /// Searches for the material and view whose albedo is farthest from 1, as the tables are interpolated.
-  void expect_white(Float2 cosines, Float2 indices, double tolerance = 0.005) {
-    std::vector<Material> materials(affordable(256));
+  void expect_white(Float2 cosines, Float2 indices, double most_loss = 0.005) {
+    constexpr double most_gain = 0.005;
+    std::vector<Material> materials(256);
     std::ranges::generate(materials, [&] { return varied(indices); });
     Stage stage = stage_of(materials);
     // These absorb: a metal with an index, and a film on a metal.
@@ -124,18 +127,19 @@ class Lobe : public ::testing::TestWithParam<std::size_t> {
     const bool lossless = lobe.metal_k == Color{} && lobe.metallic * lobe.iridescence == 0;
     // As in glTF, the base loses in every channel what a tinted gloss takes in its brightest.
     const bool tinted = lobe.specular_color != white;
-    double worst = -1;
+    double worst = -1;  // In multiples of what is allowed.
     std::string where;
-    for (const Material& material : materials) {
+    for (const Material& material : std::span(materials).first(affordable(256))) {
       const double cosine = between(cosines.x, cosines.y), azimuth = between(0, 360);
       stage.setup.wo = triple_of(direction_at(cosine, azimuth));
       stage.setup.behind = random() % 2 == 0;
       stage.setup.least_chance = random() % 4 == 0 ? 0.25f : 0;
-      const double allowed = std::max(worst, tolerance);
-      const Double3 albedo = albedo_of(stage, lossless ? 1 - allowed : -1, 1 + allowed);
+      const double beaten = std::max(worst, 1.0);
+      const Double3 albedo = albedo_of(stage, lossless ? 1 - most_loss * beaten : -1, 1 + most_gain * beaten);
       ASSERT_TRUE(is_finite(albedo)) << describe(material);
       for (int c = 0; c < 3; ++c) {
-        const double error = lossless && (!tinted || c == 0) ? std::abs(albedo[c] - 1) : albedo[c] - 1;
+        const double loss = lossless && (!tinted || c == 0) ? 1 - albedo[c] : 0;
+        const double error = std::max(loss / most_loss, (albedo[c] - 1) / most_gain);
         if (error <= worst) continue;
         worst = error;
         where = std::to_string(albedo[c]) + " for " + describe(material) + "cosine " +
@@ -145,7 +149,7 @@ class Lobe : public ::testing::TestWithParam<std::size_t> {
       ++stage.setup.first_material;
     }
     RecordProperty("worst", where);
-    EXPECT_LE(worst, tolerance) << where;
+    EXPECT_LE(worst, 1) << where;
   }
 
   std::mt19937 random{1};
