@@ -1,7 +1,8 @@
 #pragma once
 
-#include "kernel/light/lamps.hpp"
+#include "kernel/light/resampling.hpp"
 #include "kernel/medium/subsurface.hpp"
+#include "kernel/path/features.hpp"
 #include "kernel/path/fog_light.hpp"
 #include "kernel/path/scatterer.hpp"
 #include "kernel/path/shadow.hpp"
@@ -60,7 +61,7 @@ class PathVertex {
       return;
 
     const Scatterer scatterer(scene_, frame_, path_, point_, base_, -ray_.direction, collides_);
-    if (!lit) return add(active_, feature(scatterer));
+    if (!lit) return add(active_, feature_at(scene_, frame_, hit_, point_, bits(), scatterer));
     const Mask passes = active_ & (burrows_ | scatterer.faceless());
     const bool resamples = scene_.lamps.count > 0 && scene_.lamps.candidate_bits > 0;
     const Mask scatters = may_bounce & !passes,
@@ -100,56 +101,15 @@ class PathVertex {
     return admit(frame_, path_, path_.bounces(), throughput_ * emission.radiance * weight);
   }
 
-  [[nodiscard]] VOXLUME_KERNEL Deposit feature(const Scatterer& scatterer) const {
-    if (frame_.pass == layout::Pass::normal) return {scatterer.normal, 0.0f};
-    if (frame_.pass == layout::Pass::albedo) {
-      Vec3 albedo = scatterer.surface.color;
-      if (scatterer.surface.layered) {
-        const auto& lobes = scatterer.surface.lobes;
-        const Float indexed = select(max_component(lobes.metal_k) > 0.0f, saturate(lobes.metallic), 0.0f);
-        albedo = mix(albedo, albedo * fresnel_conductor(1.0f, lobes.metal_eta, lobes.metal_k), indexed);
-      }
-      const Mask unlit = has_any(bits(), layout::material_unlit);
-      if (any(unlit)) albedo = select(unlit, emitted(), albedo);
-      return {albedo, 0.0f};
-    }
-    const Vec3 sight = point_.position - splat(frame_.camera.eye), axis = splat(frame_.camera.depth_axis);
-    return {{select(length_squared(axis) > 0.0f, dot(sight, axis), length(sight)), to_float(hit_.source),
-             to_float(hit_.primitive >> 16)},
-            to_float(hit_.primitive & 0xffff)};
-  }
-
-  /// One of several candidates, kept in proportion to the light that it would bring if nothing were in the
-  /// way (Talbot et al. 2005). A candidate costs far less than a shadow ray.
   [[nodiscard]] VOXLUME_KERNEL LightSample lamp(const Shading& shading) const {
-    const int count = 1 << scene_.lamps.candidate_bits;
     const Mask all_round = shading.scatterer.all_round();
     const Receiver receiver{point_.spawn(point_.normal),
                             select(all_round, splat(0.0f), shading.scatterer.basis.z),
                             select(all_round, 1.0f, 0.0f)};
-    LightSample kept{point_.normal, 0.0f, splat(0.0f), 1.0f};
-    Float total = 0.0f, kept_worth = 1.0f, u = shading.choices.x;
-    for (int i = 0; i < count; ++i) {
-      const Sampler sampler = path_.sampler.split(scene_.lamps.candidate_bits, i);
-      const LightSample candidate =
-          sample_lamps(scene_, receiver, sampler.pair(Path::dimension(depth_, draw_lamp)));
-      if (count == 1) {
-        kept = candidate;
-        break;
-      }
-      const Float worth =
-          max(luminance(candidate.weight) * (dot(candidate.direction, receiver.normal) + receiver.all_round),
-              0.0f);
-      total = total + worth;
-      const Float chance = worth / max(total, 1e-37f);
-      const Mask take = u < chance;
-      u = rescale(u, chance, take);
-      kept = select(take, candidate, kept);
-      kept_worth = select(take, worth, kept_worth);
-    }
-    if (count > 1) kept.weight = kept.weight * (total / (kept_worth * static_cast<float>(count)));
-    kept.pdf = select(on_catcher(0), far_away, kept.pdf * lamp_trust(scene_.lamps));
-    return kept;
+    LightSample sample = resample_lamps(scene_, receiver, path_.sampler, Path::dimension(depth_, draw_lamp),
+                                        shading.choices.x);
+    sample.pdf = select(on_catcher(0), far_away, sample.pdf);
+    return sample;
   }
 
   [[nodiscard]] VOXLUME_KERNEL Connection connect(const Shading& shading, const LightSample& light) const {
