@@ -234,6 +234,9 @@ TEST(Vox, Glass) {
   EXPECT_EQ(white_with({{"_type", "_glass"}, {"_ior", "0.5"}}).ior, 1.5);
   EXPECT_EQ(white_with({{"_type", "_glass"}, {"_alpha", "0.5"}}).transmission, 0.5);
   EXPECT_EQ(white_with({{"_type", "_glass"}, {"_weight", "0.25"}}).transmission, 0.25);
+  const Material slider_at_zero = white_with({{"_type", "_glass"}, {"_rough", "0.1"}, {"_ior", "0.3"}});
+  EXPECT_EQ(slider_at_zero.transmission, 0);
+  EXPECT_EQ(slider_at_zero.specular, 1);
 }
 
 TEST(Vox, MetalPlasticAndBlend) {

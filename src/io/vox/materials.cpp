@@ -83,6 +83,7 @@ void make_glass(const Dictionary& properties, float transmission, Material& mate
 }  // namespace
 
 // A material keeps the sliders of the types that it once had, so its type decides which of them count.
+// MagicaVoxel leaves out a slider that is at 0, so glass that states no transparency has none.
 // In older files, one `_weight` was the main slider of every type.
 Material material_of(const Document& document, int index) {
   const Dictionary& properties = document.materials[index];
