@@ -1,5 +1,7 @@
 #include "io/material_ranges.hpp"
 
+#include <fmt/core.h>
+
 #include <cmath>
 
 #include <voxlume/parameters.hpp>
@@ -15,8 +17,9 @@ double nearest_in(Range range, double value) {
 
 }  // namespace
 
-void clamp_to_ranges(Material& material) {
+std::string clamp_to_ranges(Material& material) {
   static const std::vector<Parameter> all = parameters<Material>();
+  std::string first;
   for (const Parameter& parameter : all) {
     const ParameterValue value = get_parameter(material, parameter.name);
     ParameterValue nearest = value;
@@ -24,8 +27,12 @@ void clamp_to_ranges(Material& material) {
     if (auto* color = std::get_if<Double3>(&nearest)) {
       for (int i = 0; i < 3; ++i) (*color)[i] = nearest_in(parameter.range, (*color)[i]);
     }
-    if (nearest != value) set_parameter_value(material, parameter.name, nearest);
+    if (nearest == value) continue;
+    set_parameter_value(material, parameter.name, nearest);
+    if (first.empty())
+      first = fmt::format("{} is {}, but takes {}", parameter.name, to_text(value), parameter.takes());
   }
+  return first;
 }
 
 }  // namespace voxlume::io

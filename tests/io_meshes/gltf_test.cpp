@@ -62,7 +62,7 @@ class Gltf : public ::testing::Test {
   }
 
   std::string json() {
-    std::string text = "{'asset':{'version':'2.0'}" + extra;
+    std::string text = "{'asset':{'version':'2.0','generator':'" + generator + "'}" + extra;
     auto all = lists;
     all.try_emplace("buffers", fmt::format("{{'byteLength':{}}}{}", binary.size(), more_buffers));
     for (const auto& [name, items] : all) text += fmt::format(",'{}':[{}]", name, items);
@@ -122,7 +122,7 @@ class Gltf : public ::testing::Test {
   }
 
   Scratch scratch;
-  std::string binary, extra, more_buffers, more_attributes;
+  std::string binary, generator, extra, more_buffers, more_attributes;
   int views = 0;
   std::map<std::string, std::string> lists{{"meshes", "{'primitives':[{'attributes':{'POSITION':0}}]}"},
                                            {"nodes", "{'mesh':0}"},
@@ -625,13 +625,74 @@ TEST_F(Gltf, LightsShineAlongTheirNodes) {
   EXPECT_THAT([&] { load_lights({"'type':'neon'"}); }, fails_with("lights[0].type is unknown"));
 }
 
-TEST_F(Gltf, AllOfAFilesLightsShareOneUnit) {
-  for (const int unit : {1, 683, 30'000}) {
-    const Scene scene = load_lights({fmt::format("'type':'point','intensity':{}", 10 * unit),
-                                     fmt::format("'type':'directional','intensity':{}", 0.01 * unit)});
-    EXPECT_FLOAT_EQ(scene.get(Id<PointLight>{0}).intensity.x, 10);
-    EXPECT_FLOAT_EQ(scene.get(Id<DirectionalLight>{0}).irradiance.x, 0.01f);
+TEST_F(Gltf, LightIsInProportionToIntensity) {
+  for (const float intensity : {0.5f, 80.0f, 1000.0f, 1e5f}) {
+    const Scene scene = load_lights({fmt::format("'type':'point','intensity':{}", intensity),
+                                     fmt::format("'type':'directional','intensity':{}", intensity)});
+    EXPECT_EQ(scene.get(Id<PointLight>{0}).intensity.x, intensity);
+    EXPECT_EQ(scene.get(Id<DirectionalLight>{0}).irradiance.x, intensity);
   }
+}
+
+TEST_F(Gltf, BlendersLumensBecomeItsWattsAgain) {
+  for (const auto& [version, irradiance] : {std::pair{"1.8.19", 1366},
+                                            {"3.3.32", 1366},
+                                            {"", 1366},
+                                            {"3.4.50", 2},
+                                            {"3.10.1", 2},
+                                            {"4.0.44", 2}}) {
+    generator = std::string("Khronos glTF Blender I/O v") + version;
+    const Scene scene = load_lights({"'type':'directional','intensity':1366"});
+    EXPECT_EQ(scene.get(Id<DirectionalLight>{0}).irradiance.x, irradiance) << version;
+    EXPECT_EQ(scene.settings.film.exposure_ev == 0, irradiance == 2) << version;
+  }
+}
+
+TEST_F(Gltf, StrongLightLowersTheExposureAndRaisesTheSky) {
+  // The lamp's squared distance from the middle of the triangle is 4.5.
+  for (const auto& [light, excess] : {std::pair{"'type':'directional','intensity':10", 1.0f},
+                                      {"'type':'directional','intensity':10.1", 1.01f},
+                                      {"'type':'directional','intensity':1e5", 1e4f},
+                                      {"'type':'directional','intensity':1e30", 1e6f},
+                                      {"'type':'point','intensity':40", 1.0f},
+                                      {"'type':'point','intensity':360", 8.0f}}) {
+    const Settings settings = load_lights({light}).settings;
+    EXPECT_NEAR(settings.film.exposure_ev, -std::log2(excess), 1e-5) << light;
+    EXPECT_FLOAT_EQ(settings.environment.sky_strength, excess) << light;
+  }
+}
+
+TEST_F(Gltf, CamerasGoByTheirNodesNamesTooAndShareNone) {
+  lists["cameras"] = "{'name':'Lens','perspective':{'yfov':1}},{'perspective':{'yfov':1}}";
+  lists.erase("scenes");
+  int x = 0;
+  for (const char* node : {"'camera':0,'name':'Front'", "'camera':0,'name':'Side'",
+                           "'camera':1,'name':'Lens'", "'camera':1,'name':'Side'"})
+    append(lists["nodes"], fmt::format("{},'translation':[{},0,5]", node, ++x));
+  const Scene scene = load();
+  std::vector<std::pair<std::string, double>> places;
+  places.reserve(scene.cameras.size());
+  for (const auto& [name, camera] : scene.cameras) places.emplace_back(name, camera.eye.value().x);
+  EXPECT_THAT(places, ElementsAre(Pair("Lens", 1), Pair("Front", 1), Pair("Side", 2), Pair("cameras[1]", 3),
+                                  Pair("nodes[4]", 4)));
+}
+
+TEST_F(Gltf, WarnsOnceOfFactorsOutOfRange) {
+  lists["materials"] =
+      "{'alphaMode':'MASK','alphaCutoff':1.5,'extensions':{'KHR_materials_ior':{'ior':0},"
+      "'KHR_materials_transmission':{'transmissionFactor':1},"
+      "'KHR_materials_volume':{'thicknessFactor':1,'attenuationDistance':3.4e38}}},"
+      "{'name':'Felt','pbrMetallicRoughness':{'roughnessFactor':7}},{'emissiveFactor':[-3,0,0]}";
+  std::string primitives;
+  for (int i = 0; i < 3; ++i)
+    append(primitives, fmt::format("'attributes':{{'POSITION':0}},'material':{}", i));
+  lists["meshes"] = "{'primitives':[" + primitives + "]}";
+  const Scene scene = load();
+  EXPECT_THAT(
+      scene.warnings,
+      ElementsAre(HasSubstr("materials[1] \"Felt\": roughness is 7, but takes a number from 0 to 1")));
+  EXPECT_EQ(scene.get(Id<Material>{1}).roughness, 1);
+  EXPECT_EQ(scene.get(Id<Material>{2}).emission, Color{});
 }
 
 }  // namespace

@@ -1,15 +1,23 @@
 #include "io/gltf/cameras_and_lights.hpp"
 
 #include <algorithm>
-#include <array>
+#include <optional>
+#include <set>
+#include <sstream>
 
 namespace voxlume::io::gltf {
 namespace {
 
 Value light_of(const Value& node) { return node.extension("KHR_lights_punctual")["light"]; }
 
-void add_camera(const Value& source, const Value& node, const Transform& place, const Bounds& bounds,
-                Scene& scene) {
+/// A node that holds a camera.
+struct Viewpoint {
+  Value node, source;
+  Camera camera;
+  std::vector<std::string> names{};
+};
+
+std::optional<Camera> camera_at(const Value& source, const Transform& place, const Bounds& bounds) {
   const Double3 forward = normalize(-place.z);
   Camera camera{.eye = place.origin, .up = normalize(place.y)};
   // A glTF camera has no target, so take the depth of the scene's centre.
@@ -24,22 +32,36 @@ void add_camera(const Value& source, const Value& node, const Transform& place, 
   }
   camera.target = place.origin + forward * distance;
   // A node scaled to nothing looks nowhere.
-  if (!is_finite(*camera.target) || !is_finite(camera.up) || camera.target == camera.eye) return;
-  std::string name(source["name"].text());
-  if (name.empty()) name = node["name"].text();
-  scene.cameras.push_back({name.empty() ? source.place() : name, camera});
+  if (!is_finite(*camera.target) || !is_finite(camera.up) || camera.target == camera.eye) return {};
+  return camera;
 }
 
-/// In the file's candelas and lux.
+/// Each goes by its camera's name and by its node's, unless another has that name already. One that is left
+/// with neither goes by its place in the file.
+void add_named(std::vector<Viewpoint> viewpoints, Scene& scene) {
+  std::set<std::string_view> taken{""};
+  const auto offer = [&](Viewpoint& viewpoint, std::string_view name) {
+    if (taken.insert(name).second) viewpoint.names.emplace_back(name);
+  };
+  for (Viewpoint& viewpoint : viewpoints) offer(viewpoint, viewpoint.source["name"].text());
+  for (Viewpoint& viewpoint : viewpoints) offer(viewpoint, viewpoint.node["name"].text());
+  for (Viewpoint& viewpoint : viewpoints) {
+    if (viewpoint.names.empty()) offer(viewpoint, viewpoint.source.place());
+    if (viewpoint.names.empty()) offer(viewpoint, viewpoint.node.place());
+    for (const std::string& name : viewpoint.names) scene.cameras.push_back({name, viewpoint.camera});
+  }
+}
+
 struct Lights {
-  std::vector<PointLight> points;
-  std::vector<DirectionalLight> directional;
+  double lux_per_unit = 1;
+  std::vector<PointLight> points{};
+  std::vector<DirectionalLight> directional{};
 
   void add(const Value& source, const Transform& place) {
     const std::string_view type = source["type"].text();
     if (type != "point" && type != "spot" && type != "directional") source["type"].reject("is unknown");
     const Double3 tint = min({1, 1, 1}, max({}, source["color"].vector({1, 1, 1})));
-    const auto strength = Color(tint * std::clamp(source["intensity"].number(1), 0.0, 1e19));
+    const auto strength = Color(tint * std::clamp(source["intensity"].number(1), 0.0, 1e19) / lux_per_unit);
     const Double3 forward = normalize(-place.z);
     // A node scaled to nothing points nowhere.
     if (strength == Color{} || (type != "point" && !is_finite(forward))) return;
@@ -54,7 +76,7 @@ struct Lights {
   }
 
   /// What the strongest gives the middle of the scene. A lamp inside it counts as one at its rim.
-  [[nodiscard]] double strongest_lux(const Bounds& bounds) const {
+  [[nodiscard]] double strongest_irradiance(const Bounds& bounds) const {
     double strongest = 0;
     for (const DirectionalLight& light : directional)
       strongest = std::max<double>(strongest, max_component(light.irradiance));
@@ -66,15 +88,25 @@ struct Lights {
   }
 };
 
-/// The lux in one unit of irradiance. glTF leaves exposure to the viewer, so files are made for one of three:
-/// a web viewer's, Blender's lumens per watt, and real daylight's. Take the one that brings the strongest
-/// light nearest to our sun. Within each, light stays in proportion from one file to the next.
-float lux_per_unit(double strongest_lux) {
-  constexpr float sun_irradiance = 3;
-  constexpr std::array<float, 3> units{1, 683, 30'000};
-  if (strongest_lux <= sun_irradiance) return 1;
-  return std::ranges::min(
-      units, {}, [&](float unit) { return std::abs(std::log(strongest_lux / (unit * sun_irradiance))); });
+/// Web viewers show a lux as one unit. Blender's exporter has written 683 for each of its own since 3.4.
+double lux_per_unit(const Value& asset) {
+  constexpr std::string_view blender = "Khronos glTF Blender I/O v";
+  const std::string_view generator = asset["generator"].text();
+  if (!generator.starts_with(blender)) return 1;
+  std::pair version{0, 0};
+  char dot = 0;
+  std::istringstream(std::string(generator.substr(blender.size()))) >> version.first >> dot >> version.second;
+  return version >= std::pair{3, 4} ? 683 : 1;
+}
+
+/// glTF leaves exposure to the viewer. Stop down for a light that would burn the picture out, and brighten
+/// the sky to match, so that the backdrop looks the same.
+void expose_for(double irradiance, Settings& settings) {
+  constexpr double brightest_shown = 10, strongest_sky = 1e6;
+  if (irradiance <= brightest_shown) return;
+  const auto excess = static_cast<float>(std::min(irradiance / brightest_shown, strongest_sky));
+  settings.film.exposure_ev = -std::log2(excess);
+  settings.environment.sky_strength = excess;
 }
 
 }  // namespace
@@ -86,21 +118,22 @@ void add_cameras_and_lights(const Document& document, std::span<const PlacedNode
   if (std::ranges::none_of(placed, has_either)) return;
   const Bounds bounds = scene.summary().bounds;
 
-  Lights lights;
+  std::vector<Viewpoint> viewpoints;
+  Lights lights{.lux_per_unit = lux_per_unit(document["asset"])};
   for (const auto& [node, places] : placed) {
-    if (node["camera"])
-      add_camera(node["camera"].item_of(document["cameras"]), node, places.front(), bounds, scene);
+    if (node["camera"]) {
+      const Value source = node["camera"].item_of(document["cameras"]);
+      if (const auto camera = camera_at(source, places.front(), bounds))
+        viewpoints.push_back({node, source, *camera});
+    }
     if (!light_of(node)) continue;
     const Value light = light_of(node).item_of(document["extensions"]["KHR_lights_punctual"]["lights"]);
     for (const Transform& place : places) lights.add(light, place);
   }
-  const float unit = lux_per_unit(lights.strongest_lux(bounds));
-  for (PointLight light : lights.points) {
-    light.intensity = light.intensity / unit;
-    scene.add(light);
-  }
-  for (const DirectionalLight& light : lights.directional)
-    scene.add(DirectionalLight{light.direction, light.irradiance / unit});
+  add_named(std::move(viewpoints), scene);
+  for (const PointLight& light : lights.points) scene.add(light);
+  for (const DirectionalLight& light : lights.directional) scene.add(light);
+  expose_for(lights.strongest_irradiance(bounds), scene.settings);
 }
 
 }  // namespace voxlume::io::gltf

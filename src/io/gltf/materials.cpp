@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <iterator>
 #include <set>
+#include <utility>
 
 #include "io/gltf/surface.hpp"
 
@@ -40,6 +41,7 @@ Materials::Materials(Document& document, std::span<const PlacedNode> placed, std
     if (index) std::ranges::copy(texture_infos(sources_.at(*index)), std::back_inserter(infos));
   }
   Textures textures(document, infos, scene);
+  bool warned_of_range = false;
   for (auto& [index, entry] : entries_) {
     // glTF's own default, a rough white metal, takes the colour of the ground and all but vanishes.
     Surface surface = index ? read_surface(sources_.at(*index), textures)
@@ -47,6 +49,12 @@ Materials::Materials(Document& document, std::span<const PlacedNode> placed, std
     if (surface.uv_sets.size() > 2) {
       scene.warnings.push_back(fmt::format("{} uses {} sets of texture coordinates, and two are read",
                                            sources_.at(*index).place(), surface.uv_sets.size()));
+    }
+    if (!surface.clamped.empty() && !std::exchange(warned_of_range, true)) {
+      const std::string& name = surface.material.name;
+      scene.warnings.push_back(fmt::format("values out of range are clamped, the first in {}{}: {}",
+                                           sources_.at(*index).place(),
+                                           name.empty() ? "" : " \"" + name + '"', surface.clamped));
     }
     entry.needs = needs_of(surface);
     entry.id = scene.add(std::move(surface.material));

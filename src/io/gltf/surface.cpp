@@ -50,8 +50,8 @@ class SurfaceReader {
       read_iridescence(extension(source_, "iridescence"));
       read_anisotropy(extension(source_, "anisotropy"));
     }
-    clamp_to_ranges(material_);
-    return {std::move(material_), std::move(uv_sets_)};
+    std::string clamped = clamp_to_ranges(material_);
+    return {std::move(material_), std::move(uv_sets_), std::move(clamped)};
   }
 
  private:
@@ -85,6 +85,7 @@ class SurfaceReader {
     material_.ignore_texture_alpha = mode != "BLEND" && material_.alpha_cutoff <= 0;
     if (!material_.ignore_texture_alpha)
       material_.opacity = material_.alpha_cutoff > 1 ? 0 : number(factor.at(3), 1);
+    material_.alpha_cutoff = std::min(material_.alpha_cutoff, 1.0f);
   }
 
   void read_metallic_roughness(const Value& pbr) {
@@ -109,14 +110,14 @@ class SurfaceReader {
   /// That model is a dielectric with any reflectance, over a diffuse base that gets the rest of the light.
   void read_specular_glossiness(const Value& glossy) {
     material_.specular_color = color(glossy["specularFactor"], 1) / usual_reflectance;
-    material_.roughness = std::clamp(1 - number(glossy["glossinessFactor"], 1), 0.0f, 1.0f);
+    material_.roughness = 1 - number(glossy["glossinessFactor"], 1);
     // Exporters write black for what is matte even at the rim.
     if (material_.specular_color == Color{}) return;
     material_.specular = 1;
     multiply("specular_color", glossy["specularGlossinessTexture"]);
     if (Texture* gloss = multiply("roughness", glossy["specularGlossinessTexture"], Channel::alpha)) {
       gloss->low = 1;
-      gloss->high = std::exchange(material_.roughness, 1);
+      gloss->high = std::clamp(std::exchange(material_.roughness, 1), 0.0f, 1.0f);
     }
   }
 
@@ -147,7 +148,8 @@ class SurfaceReader {
   void read_interior(const Value& volume) {
     if (const float distance = number(volume["attenuationDistance"], 0); distance > 0) {
       material_.attenuation_color = color(volume["attenuationColor"], 1);
-      material_.attenuation_distance = distance;
+      // Exporters write their greatest number for no attenuation, which deserves no warning.
+      material_.attenuation_distance = std::min(distance, 9e11f);
     }
     const float dispersion = number(extension(source_, "dispersion")["dispersion"], 0);
     if (dispersion > 0) material_.abbe = 20 / dispersion;

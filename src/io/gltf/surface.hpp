@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <string>
 #include <vector>
 
 #include <voxlume/material.hpp>
@@ -14,6 +15,8 @@ struct Surface {
   /// The n of each TEXCOORD_n that its textures use. The first is for `Mesh::uvs`, and the second for
   /// `Mesh::second_uvs`.
   std::vector<std::size_t> uv_sets{};
+  /// What `clamp_to_ranges` said of it.
+  std::string clamped{};
 };
 
 /// The texture infos that `read_surface` may ask `Textures` for.
