@@ -41,7 +41,7 @@ struct PointLight {
   float inner_degrees = 0, outer_degrees = 45;
 };
 
-/// Parallel light from far away. A scene that has one gets no sun unless `Sun::irradiance` is set.
+/// Parallel light from far away. A scene that has one gets no sun unless `Sun::irradiance` or `hour` is set.
 struct DirectionalLight {
   Double3 direction{0, -1, 0};  ///< In which it shines.
   Color irradiance{1, 1, 1};    ///< On a surface that faces it.

@@ -99,7 +99,7 @@ struct Sampling {
   Mode mode = Mode::path;
   std::optional<int> spp{};
   std::optional<float> time_limit_seconds{};
-  int bounces = 24;  ///< Most scattering events on a path: 0 shows emitters only.
+  int bounces = 64;  ///< Most scattering events on a path: 0 shows emitters only.
   Denoise denoise = Denoise::automatic;
   int seed = 0;
   int frame = 0;
@@ -136,7 +136,7 @@ struct Fog {
   float density = 0;              ///< Collisions for each unit of length.
   Color color{0.9f, 0.9f, 0.9f};  ///< What is left of white after each.
   float anisotropy = 0.5f;        ///< The mean cosine of the turn: above 0 is forward.
-  std::optional<float> height{};  ///< Above the bottom of the scene. Without it, the scene's own.
+  std::optional<float> height{};  ///< Above the bottom of the scene. Without it, over all things and lights.
 };
 
 /// `automatic` is on, except under a map or constant environment, on transparent film, or above the camera.

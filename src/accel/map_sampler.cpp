@@ -15,10 +15,11 @@ float usable(float radiance) {
 
 /// The sum of `row_sum(y)`, whatever the threads.
 template <class RowSum>
-double sum_rows(int height, const RowSum& row_sum) {
-  std::vector<double> sums(height);
+auto sum_rows(int height, const RowSum& row_sum) {
+  using Sum = decltype(row_sum(0));
+  std::vector<Sum> sums(height);
   parallel_for(sums.size(), 16, [&](std::size_t y) { sums[y] = row_sum(static_cast<int>(y)); });
-  return std::accumulate(sums.begin(), sums.end(), 0.0);
+  return std::accumulate(sums.begin(), sums.end(), Sum{});
 }
 
 /// Writes how each square of four weights is split, and returns the squares' weights.
@@ -58,7 +59,18 @@ MapTables::MapTables(const Image& image, bool to_be_sampled)
         }
         return sum * sin_theta(y);
       });
-  if (!to_be_sampled || height < 2) return;
+  if (!to_be_sampled) return;
+
+  white_floor = sum_rows((height + 1) / 2, [&](int y) {
+    Double3 sum;
+    for (const layout::MapTexel& texel : row(y))
+      sum = sum + Double3{texel.radiance.x, texel.radiance.y, texel.radiance.z};
+    const auto above = [&](double edge) {
+      return std::pow(std::sin(std::min(edge / height, 0.5) * std::numbers::pi), 2);
+    };
+    return sum * ((above(y + 1) - above(y)) / width);
+  });
+  if (height < 2) return;
 
   // The BSDF's samples find what is no brighter than the mean (Karlik et al. 2019).
   const auto mean = static_cast<float>(light / (4 * std::numbers::pi));

@@ -20,6 +20,7 @@ struct MapTables {
   Table<layout::MapSplit> splits;
   /// The integral over all directions of the luminance that is sampled; 0 for a map too even to be worth it.
   double sampled_light = 0;
+  Double3 white_floor;  ///< Its radiance under the map.
 };
 
 }  // namespace voxlume::accel

@@ -40,8 +40,9 @@ struct Frame {
   bool shadows_cross_glass;
   Pass pass;
   bool transparent, mipmaps;
-  bool has_media;  ///< Fog, or a solid that absorbs or scatters.
-  bool fog_light;  ///< Rays gather the light that fog scatters into them.
+  bool ground_is_map;  ///< After a bounce, the ground has the colours of the map behind it.
+  bool has_media;      ///< Fog, or a solid that absorbs or scatters.
+  bool fog_light;      ///< Rays gather the light that fog scatters into them.
   Fog fog;
   std::int32_t camera_media[media_depth];
 };

@@ -43,6 +43,7 @@ struct Lamps {
   const LampNode* nodes;
   std::int32_t count;
   bool by_tree;
+  bool points_only;             ///< The others give no light.
   bool painted;                 ///< Some triangle among them has a texture or cut-outs.
   std::int32_t candidate_bits;  ///< A lamp is resampled from 2^bits candidates.
   float density;                ///< Of samples chosen by power, per unit area and unit of luminance.
@@ -70,7 +71,8 @@ struct Map {
   const MapTexel* texels;
   const MapSplit* splits;  ///< Level by level from the coarsest, each in rows.
   std::int32_t width, height, levels;
-  float turns;  ///< Of its middle from -Z, anticlockwise as seen from above.
+  Triple over_white;  ///< 1 over the radiance of a white floor under it.
+  float turns;        ///< Of its middle from -Z, anticlockwise as seen from above.
 };
 
 /// Light from beyond the scene.

@@ -59,6 +59,7 @@ enum MaterialBits : std::int32_t {
   material_blend = 4096,           ///< It also has its layers' bits.
   material_reflects = 8192,        ///< It has a lobe that depends on the view.
   material_ignores_alpha = 16384,  ///< That of a mesh's vertices.
+  material_around_lamp = 32768,    ///< Glass that some lamp is inside.
 };
 
 /// A medium is the index of the solid material that fills it, with its priority above. 0 is the air.
@@ -109,8 +110,9 @@ struct Material {
 /// How much of the light from one direction a lobe scatters, in rows of four numbers.
 /// `kernel/bsdf/albedo.hpp` gives the axes.
 struct alignas(16) AlbedoTables {
-  static constexpr int side = 32, indices = 24, anisotropies = 12;
-  float isotropic[indices][side][side][4], anisotropic[anisotropies][side][side][4], sheen[side][side][4];
+  static constexpr int cosines = 48, roughnesses = 32, indices = 24, anisotropies = 12;
+  using Slice = float[roughnesses][cosines][4];
+  Slice isotropic[indices], anisotropic[anisotropies], sheen;
 };
 
 }  // namespace voxlume::layout

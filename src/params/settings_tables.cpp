@@ -75,7 +75,8 @@ Table<Fog> fog_table() {
       row(&Fog::color, "color", share, "", "What each collision leaves of white"),
       row(&Fog::anisotropy, "anisotropy", mean_cosine, "",
           "Above 0 scatters forward, so that light shafts glow"),
-      row(&Fog::height, "height", {0, 1e12}, "", "Above the bottom of the scene; auto is the scene's height"),
+      row(&Fog::height, "height", {0, 1e12}, "",
+          "Above the bottom of the scene; auto covers all things and lights"),
   };
 }
 

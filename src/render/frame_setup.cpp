@@ -33,8 +33,11 @@ double ground_height(const Bounds& bounds, const Camera& camera) {
   return bounds.lower.y - 4e-6 * (std::abs(bounds.lower.y) + std::min(sight, 4 * length(bounds.size())));
 }
 
-layout::Fog fog_layer(const Fog& fog, double bottom, const Bounds& bounds) {
-  const double height = fog.height ? *fog.height : bounds.empty() ? 0 : bounds.upper.y - bottom;
+layout::Fog fog_layer(const Fog& fog, double bottom, const DeviceScene& built) {
+  // Well over a point light, so that its glow is round.
+  const double usual =
+      std::max({built.bounds().upper.y - bottom, 1.5 * (built.lamps().highest_point - bottom), 0.0});
+  const double height = fog.height ? *fog.height : usual;
   return {fog.density, static_cast<float>(bottom), static_cast<float>(bottom + height), fog.anisotropy,
           to_layout(fog.color)};
 }
@@ -71,9 +74,10 @@ FrameSetup::FrameSetup(const DeviceScene& built, const Settings& settings, const
            .shadows_cross_glass = crosses_glass,
            .transparent = settings.film.transparent,
            .mipmaps = sampling.mipmaps == Mipmaps::automatic ? !unbiased : sampling.mipmaps == Mipmaps::on,
+           .ground_is_map = settings.ground.mode == GroundMode::shadow && settings.environment.map,
            .has_media = built.glass().murky || settings.fog.density > 0,
            .fog_light = settings.fog.density > 0,
-           .fog = fog_layer(settings.fog, height, built.bounds())};
+           .fog = fog_layer(settings.fog, height, built)};
 }
 
 }  // namespace voxlume::render

@@ -1,20 +1,22 @@
 #include "render/shadow_catcher.hpp"
 
 #include "base/parallel.hpp"
+#include "base/stopwatch.hpp"
 #include "render/path_mode.hpp"
 
 namespace voxlume::render {
 namespace {
 
 /// The share of the time that goes to the things on the ground, and then up to the ground with them.
-constexpr double objects_done = 0.5, shadows_done = 0.85;
+constexpr double objects_done = 0.4, shadows_done = 0.8;
 constexpr int ground_samples = 64;
 
-/// With its lights, but nothing for a ray to hit.
+/// With the lights that are not things, and nothing for a ray to hit.
 layout::Scene emptied(layout::Scene scene, bool has_ground) {
   scene.root = layout::link_none;
   scene.voxels.node_count = scene.loose_spheres = 0;
   scene.has_ground = has_ground;
+  scene.lamps.points_only = true;
   return scene;
 }
 
@@ -27,16 +29,15 @@ float change(float lit, float lit_share, float alone, float alone_share) {
 
 void trace_with_catcher(device::Device& device, FrameSetup setup, const Settings& settings,
                         const ProgressCallback& progress, Frame& frame) {
+  const Stopwatch clock;
   bool stopped = false;
-  double seconds = 0;
   const auto trace = [&](const layout::Scene& scene, const Settings& with, double from, double to) {
     Frame part;
-    const double start = seconds;
+
     trace_paths(
         device, scene, setup.frame, with,
         [&](const Progress& at) {
-          seconds = start + at.seconds;
-          stopped = stopped || (progress && !progress({from + (to - from) * at.fraction, seconds}));
+          stopped = stopped || (progress && !progress({from + (to - from) * at.fraction, clock.seconds()}));
           return !stopped;
         },
         part);
@@ -57,6 +58,12 @@ void trace_with_catcher(device::Device& device, FrameSetup setup, const Settings
   setup.frame.transparent = true;
   setup.frame.fog.density = 0;
   setup.frame.fog_light = false;
+  if (const auto limit = settings.sampling.time_limit_seconds) {
+    const Stopwatch trial;
+    trace(setup.scene, {.film = settings.film, .sampling = {.spp = 1}}, objects_done, objects_done);
+    const double affordable = (*limit - clock.seconds()) / (1.6 * trial.seconds());
+    part.sampling.spp = static_cast<int>(std::clamp<double>(affordable, 1, *part.sampling.spp));
+  }
   const Frame lit = trace(setup.scene, part, objects_done, shadows_done);
   part.sampling.spp = std::max(static_cast<int>(lit.samples_per_pixel), 1);
   const Frame alone = trace(emptied(setup.scene, true), part, shadows_done, 1);

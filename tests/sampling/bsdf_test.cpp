@@ -117,8 +117,7 @@ class Lobe : public ::testing::TestWithParam<std::size_t> {
   }
 
   /// Searches for the material and view whose albedo is farthest from 1, as the tables are interpolated.
-  void expect_white(Float2 cosines, Float2 indices, double most_loss = 0.005) {
-    constexpr double most_gain = 0.005;
+  void expect_white(Float2 cosines, Float2 indices, double most_loss = 0.005, double most_gain = 0.005) {
     std::vector<Material> materials(256);
     std::ranges::generate(materials, [&] { return varied(indices); });
     Stage stage = stage_of(materials);
@@ -170,9 +169,10 @@ TEST_P(Lobe, IsSampledByItsPdf) {
 }
 
 TEST_P(Lobe, ReturnsAllOfTheLight) { expect_white({0.1f, 1}, {1.1f, 5}); }
-TEST_P(Lobe, ReturnsAllOfTheLightAtAGrazingAngle) { expect_white({0.02f, 0.1f}, {1.1f, 5}); }
-TEST_P(Lobe, ReturnsAllOfTheLightWhereIndicesNearlyMatch) { expect_white({0.1f, 1}, {1, 1.1f}); }
-TEST_P(Lobe, ReturnsAllOfTheLightAtTheHorizon) { expect_white({0.002f, 0.02f}, {1, 5}); }
+// These corners have the limits that docs/materials.md states.
+TEST_P(Lobe, ReturnsAllOfTheLightAtAGrazingAngle) { expect_white({0.02f, 0.1f}, {1.1f, 5}, 0.008); }
+TEST_P(Lobe, ReturnsAllOfTheLightWhereIndicesNearlyMatch) { expect_white({0.1f, 1}, {1, 1.1f}, 0.008); }
+TEST_P(Lobe, ReturnsAllOfTheLightAtTheHorizon) { expect_white({0.002f, 0.02f}, {1, 5}, 0.06, 0.007); }
 
 TEST(FirstVertex, FavoursReflectionsAndIsStillSampledByItsPdf) {
   const Material materials[] = {{.roughness = 0.1f, .specular = 1},

@@ -7,7 +7,7 @@
 namespace voxlume::VOXLUME_TARGET {
 namespace {
 
-constexpr int side = layout::AlbedoTables::side;
+constexpr int columns = layout::AlbedoTables::cosines, rows = layout::AlbedoTables::roughnesses;
 
 /// The mean over a Fibonacci lattice on the unit square.
 template <int points, int step, class Integrand>
@@ -44,7 +44,7 @@ AlbedoRow isotropic(Float x, Float y, Float z) {
   const Float eta = solve(eta_axis, z, least_eta, greatest_eta);
   const Ggx ggx = make_ggx(solve(alpha_axis, y, mirror_alpha, 1.0f), 0.0f);
   const Vec3 wo = along_x(cosine_at(x, ggx.alpha_x));
-  const AlbedoRow row = integrate<987, 610>([&](Vec2 u) {
+  const AlbedoRow row = integrate<2584, 1597>([&](Vec2 u) {
     const Vec3 h = ggx.sample_normal(wo, u);
     const Float mirror = unmasked(ggx, reflect(wo, h), 1);
     const auto total = [&](Float ratio) {
@@ -52,7 +52,7 @@ AlbedoRow isotropic(Float x, Float y, Float z) {
     };
     return AlbedoRow{mirror, mirror * fresnel_dielectric(dot(wo, h), eta), total(eta), total(1.0f / eta)};
   });
-  return {row.a, row.b / row.a - fresnel_dielectric(wo.z, eta), row.c, row.d};
+  return {row.a, row.b / row.a - fresnel_dielectric(wo.z, eta), sqrt(row.c), sqrt(row.d)};
 }
 
 AlbedoRow anisotropic(Float x, Float y, Float anisotropy) {
@@ -81,8 +81,9 @@ AlbedoRow sheen(Float x, Float y, Float /*z*/) {
 
 void write_table(std::FILE* file, AlbedoRow (*albedo)(Float, Float, Float), int slices) {
   const auto place = [](int i, int size) { return to_float(i % size) / to_float(size - 1); };
-  for (int i = 0; i < side * side * slices; ++i) {
-    const AlbedoRow row = albedo(place(i, side), place(i / side, side), place(i / (side * side), slices));
+  for (int i = 0; i < columns * rows * slices; ++i) {
+    const AlbedoRow row =
+        albedo(place(i, columns), place(i / columns, rows), place(i / (columns * rows), slices));
     for (const Float value : {row.a, row.b, row.c, row.d}) std::fprintf(file, "%.5ff,", first(value));
     std::fputs("\n", file);
   }

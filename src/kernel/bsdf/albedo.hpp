@@ -29,10 +29,11 @@ struct TablePlace {
   }
 };
 
-// The tables' axes, each from 0 to 1. Albedo changes fastest where the cosine is near alpha, and where
-// indices nearly match.
+// The tables' axes, each from 0 to 1. Albedo changes fastest where the cosine is near alpha or small, and
+// where indices nearly match.
 VOXLUME_KERNEL Float cosine_axis(Float cosine, Float alpha) {
-  return 0.5f * (safe_sqrt(cosine) + cosine * (1.0f + alpha) / (cosine + alpha));
+  const auto bent = [&](Float knee) VOXLUME_LAMBDA { return cosine * (1.0f + knee) / (cosine + knee); };
+  return 0.4f * (safe_sqrt(cosine) + bent(alpha)) + 0.2f * bent(0.03f * alpha / (0.03f + alpha));
 }
 VOXLUME_KERNEL Float alpha_axis(Float alpha) { return (sqrt(alpha) - 0.01f) / 0.99f; }
 VOXLUME_KERNEL Float eta_axis(Float eta) {
@@ -44,9 +45,9 @@ VOXLUME_KERNEL Float sheen_axis(Float roughness) {
 }
 
 VOXLUME_KERNEL AlbedoRow albedo_in_slice(const float* table, Int slice, Vec2 place) {
-  constexpr int side = layout::AlbedoTables::side;
-  const TablePlace x(place.x, side), y(place.y, side);
-  const Int corner = (slice * side + y.index) * side + x.index;
+  constexpr int side = layout::AlbedoTables::cosines, rows = layout::AlbedoTables::roughnesses;
+  const TablePlace x(place.x, side), y(place.y, rows);
+  const Int corner = (slice * rows + y.index) * side + x.index;
   const auto row = [&](std::size_t offset) VOXLUME_LAMBDA {
     Float columns[4];
     gather_rows(table + 4 * offset, corner, columns);
@@ -71,10 +72,11 @@ VOXLUME_KERNEL FacetAlbedo facet_albedo(const layout::AlbedoTables& tables, Floa
                                         Float eta) {
   const AlbedoRow row = albedo_in(tables.isotropic[0][0][0], layout::AlbedoTables::indices,
                                   {cosine_axis(cosine, alpha), alpha_axis(alpha), eta_axis(eta)});
-  // The table has only how the facets' mean reflectance differs from a mirror's.
+  // The table has only how the facets' mean reflectance differs from a mirror's, and the roots of the
+  // totals, which lie nearer a straight line.
   // Light at the very horizon is lost rather than scaled without bound.
   return {row.a, row.a * max(row.b + fresnel_dielectric(cosine, max(eta, 1.0f / eta)), 0.0f),
-          max(select(eta > 1.0f, row.c, row.d), 0.1f)};
+          max(square(select(eta > 1.0f, row.c, row.d)), 0.002f)};
 }
 
 /// `FacetAlbedo::mirror` of stretched facets, with their anisotropy for depth. The cosine is that of the

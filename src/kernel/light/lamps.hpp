@@ -126,6 +126,7 @@ VOXLUME_KERNEL LightSample sample_lamp(const layout::Scene& scene, const ChosenL
                      emission.radiance / (chance * cone_pdf(cone.versine)), cone.pdf(nominal)},
                     sample);
   }
+  if (lamps.points_only) sample.weight = splat(0.0f);
   if (const Mask point = kind == layout::lamp_point; any(point)) {
     const Float spot = square(saturate(float_from_bits(lamp[&L::triangle]) - dot(b, direction)));
     sample = select(point, {direction, distance - margin, a * (spot / (square(distance) * chance)), far_away},

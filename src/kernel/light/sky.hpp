@@ -28,6 +28,11 @@ VOXLUME_KERNEL Vec3 sky_radiance(const layout::Sky& sky, Vec3 direction, Float p
                         select(sun, mis_weight(pdf, cone_pdf(sky.sun_versine) * sky.sun_chance), 0.0f);
 }
 
+/// With which an open ground looks like the map behind it.
+VOXLUME_RARE Vec3 ground_albedo(const layout::Sky& sky, const Vec3& direction) {
+  return min(map_at(sky.map, direction).radiance * splat(sky.map.over_white), splat(1.0f));
+}
+
 VOXLUME_KERNEL LightSample sample_sky(const layout::Sky& sky, RandomPair pair) {
   Vec2 u = pair.unit();
   LightSample sample{splat(sky.sun_direction), far_away, splat(0.0f), 1.0f};

@@ -58,9 +58,10 @@ struct Wavelength {
   }
 };
 
-/// Curved glass gathers light, which a straight shadow ray cannot. Of a layered surface.
-VOXLUME_KERNEL Mask is_lens(const SurfacePoint& point, const Surface& surface) {
-  return has_any(point.bits, point_curved) & !surface.thin;
+/// Curved glass gathers light, which a straight shadow ray cannot. A bulb has little effect on its own light.
+VOXLUME_KERNEL Mask is_lens(const SurfacePoint& point, Int material_bits) {
+  return has_any(point.bits, point_curved) &
+         has_none(material_bits, layout::material_thin | layout::material_around_lamp);
 }
 
 /// The two sides of a surface.

@@ -18,9 +18,12 @@ VOXLUME_KERNEL Deposit feature_at(const layout::Scene& scene, const layout::Fram
   if (frame.pass == layout::Pass::normal) return {scatterer.normal, 0.0f};
   if (frame.pass == layout::Pass::albedo) {
     Vec3 albedo = albedo_of(scatterer.surface);
-    if (const Mask unlit = has_any(material_bits, layout::material_unlit); any(unlit))
-      albedo = select(
-          unlit, emission_of(scene, point.material, material_bits, point.paint, no_lanes()).radiance, albedo);
+    if (any(has_any(material_bits, layout::material_emits))) {
+      const Vec3 glow =
+          emission_of(scene, point.material, material_bits, point.paint, has_any(point.bits, point_behind))
+              .radiance;
+      albedo = min(albedo + glow / max(max_component(glow), 1.0f), splat(1.0f));
+    }
     return {albedo, 0.0f};
   }
   const Vec3 sight = point.position - splat(frame.camera.eye), axis = splat(frame.camera.depth_axis);

@@ -31,7 +31,7 @@ class Scatterer {
 
     boundary = boundary_at(scene, point, surface, path.media);
     const Mask diffused = has_any(path.state, path_diffused);
-    if (frame.shadows_cross_glass) crossed = (surface.lobes.transmission > 0.0f) & !is_lens(point, surface);
+    if (frame.shadows_cross_glass) crossed = (surface.lobes.transmission > 0.0f) & !is_lens(point, bits);
     // Caustics that are blurred, or that shadow rays bring, are white.
     disperses =
         boundary.disperses() & (!boundary.faceless) & (frame.shadows_cross_glass ? !diffused : all_lanes());

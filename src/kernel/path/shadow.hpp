@@ -47,7 +47,8 @@ VOXLUME_KERNEL Connection cross_surface(const layout::Scene& scene, const layout
     const Float eta = boundary.eta(0.0f);
     const Float fresnel = fresnel_dielectric(abs(dot(ray.direction, point.normal)), max(eta, 1.0f / eta));
     // Bending would have widened or narrowed the light's solid angle, which cancels out through a slab.
-    through = select(is_lens(point, surface), 0.0f, saturate(surface.lobes.transmission)) *
+    through = select(is_lens(point, base[&layout::Material::Base::bits]), 0.0f,
+                     saturate(surface.lobes.transmission)) *
               saturate(1.0f - surface.lobes.metallic) *
               select(surface.thin, 1.0f - fresnel_sheet(fresnel), (1.0f - fresnel) * square(eta));
   }

@@ -24,6 +24,9 @@ class PathVertex {
         active_(ray.t_max >= 0.0f),
         throughput_(path.throughput),
         point_(point_at(scene, ray, hit, active_)) {
+    if (const Mask ground = (hit.source == layout::hit_ground) & (path.bounces() > 0);
+        frame.ground_is_map && any(ground))
+      point_.paint.tint = select(ground, ground_albedo(frame.sky, ray.direction), point_.paint.tint);
     const Float width = path.cone_width + path.cone_angle * hit.t;
     point_.paint.place.footprint = point_.paint.place.footprint * width;
     base_ = material_base(scene, point_.material, point_.paint,
@@ -97,8 +100,9 @@ class PathVertex {
         emission_of(scene_, point_.material, bits(), point_.paint, has_any(point_.bits, point_behind));
     const Float pdf =
         lamp_pdf(scene_, ray_, hit_, path_.straight, point_, emission) * lamp_trust(scene_.lamps);
-    const Float weight = select(on_catcher(1) & (pdf > 0.0f), 0.0f, mis_weight(path_.pdf, pdf));
-    return admit(frame_, path_, path_.bounces(), throughput_ * emission.radiance * weight);
+
+    return admit(frame_, path_, path_.bounces(),
+                 throughput_ * emission.radiance * mis_weight(path_.pdf, pdf));
   }
 
   [[nodiscard]] VOXLUME_KERNEL LightSample lamp(const Shading& shading) const {
@@ -106,10 +110,8 @@ class PathVertex {
     const Receiver receiver{point_.spawn(point_.normal),
                             select(all_round, splat(0.0f), shading.scatterer.basis.z),
                             select(all_round, 1.0f, 0.0f)};
-    LightSample sample = resample_lamps(scene_, receiver, path_.sampler, Path::dimension(depth_, draw_lamp),
-                                        shading.choices.x);
-    sample.pdf = select(on_catcher(0), far_away, sample.pdf);
-    return sample;
+    return resample_lamps(scene_, receiver, path_.sampler, Path::dimension(depth_, draw_lamp),
+                          shading.choices.x);
   }
 
   [[nodiscard]] VOXLUME_KERNEL Connection connect(const Shading& shading, const LightSample& light) const {
@@ -214,12 +216,6 @@ class PathVertex {
 
   [[nodiscard]] VOXLUME_KERNEL Int bits() const { return base_[&layout::Material::Base::bits]; }
   [[nodiscard]] VOXLUME_KERNEL RandomPair draw(Draw what) const { return path_.draw(depth_, what); }
-
-  /// A shadow catcher's light is compared with that of an empty scene, whose lamps no ray can hit. So it
-  /// takes theirs by light samples alone.
-  [[nodiscard]] VOXLUME_KERNEL Mask on_catcher(int bounces) const {
-    return frame_.pass == layout::Pass::ground_only ? path_.bounces() == bounces : no_lanes();
-  }
 
   /// Of the lanes that `cross` glass, those whose last shadow rays have crossed it too. The path then keeps
   /// its pdf, and shares the light beyond with them as if there were no glass.

@@ -37,6 +37,7 @@ class DeviceScene {
   [[nodiscard]] const Bounds& bounds() const { return bounds_; }
   [[nodiscard]] const MaterialTables& materials() const { return materials_; }
   [[nodiscard]] const GeometryTables& geometry() const { return geometry_; }
+  [[nodiscard]] const LampTables& lamps() const { return lamps_; }
   [[nodiscard]] const VoxelTables& voxels() const { return voxels_; }
 
  private:

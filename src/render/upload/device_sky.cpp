@@ -30,6 +30,8 @@ void DeviceSky::use_map(const std::shared_ptr<const Image>& map, double sun_elev
   tables_ = map ? accel::MapTables(*map, true) : accel::MapTables(sky_map(sun_elevation, haze), false);
   map_ = {mirrored(device_, 2, tables_.texels), mirrored(device_, 3, tables_.splits), tables_.width,
           tables_.height, tables_.levels};
+  const Double3 white = max(tables_.white_floor, {1e-20, 1e-20, 1e-20});
+  map_.over_white = to_layout(Double3{1 / white.x, 1 / white.y, 1 / white.z});
   source_ = source;
 }
 
@@ -50,8 +52,9 @@ layout::Sky DeviceSky::under(const Environment& environment, const Sun& sun, con
     map_light = tables_.sampled_light * strength;
   }
 
-  const Color irradiance = sun.irradiance.value_or(
-      open_air && sky.beam_count == 0 ? sunlight(place.elevation_degrees, environment.haze) : Color{});
+  const Color irradiance = sun.irradiance.value_or(open_air && (sky.beam_count == 0 || sun.hour)
+                                                       ? sunlight(place.elevation_degrees, environment.haze)
+                                                       : Color{});
   const double radius = radians(sun.diameter_degrees) / 2;
   sky.sun_direction = to_layout(direction_at(place.azimuth_degrees, place.elevation_degrees));
   sky.sun_radiance = to_layout(Double3(irradiance) / (std::numbers::pi * std::pow(std::sin(radius), 2)));

@@ -190,7 +190,10 @@ LampTables::LampTables(const Scene& scene, const Transform& to_render, const Geo
                0;
   });
   find_voxel_lamps(scene, voxels, materials, lamps);
-  for (const PointLight& light : scene.all<PointLight>()) lamps.push_back(point_lamp(light, to_render));
+  for (const PointLight& light : scene.all<PointLight>()) {
+    lamps.push_back(point_lamp(light, to_render));
+    highest_point = std::max<double>(highest_point, lamps.back().corner.y);
+  }
   std::vector<double> powers = powers_of(lamps, scene, geometry, materials);
   std::erase_if(lamps, [&](const layout::Lamp& lamp) { return !(powers[&lamp - lamps.data()] > 0); });
   std::erase_if(powers, [](double of_lamp) { return !(of_lamp > 0); });

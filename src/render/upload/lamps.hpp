@@ -16,9 +16,10 @@ struct LampTables {
   std::vector<layout::Lamp> lamps;
   Table<layout::AliasSlot> slots;
   std::vector<layout::LampNode> nodes;
-  bool painted = false;  ///< See `layout::Lamps`.
-  double power = 0;      ///< Luminous flux over pi.
-  double reach = 0;      ///< The radius of all lamps, weighted by their power.
+  bool painted = false;                 ///< See `layout::Lamps`.
+  double highest_point = -Bounds::far;  ///< Of the point lights.
+  double power = 0;                     ///< Luminous flux over pi.
+  double reach = 0;                     ///< The radius of all lamps, weighted by their power.
 
   std::vector<layout::Beam> beams;
   Table<layout::AliasSlot> beam_slots;

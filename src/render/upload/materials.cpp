@@ -80,7 +80,7 @@ layout::Material::Interior interior_of(const Material& m) {
 
 }  // namespace
 
-MaterialTables::MaterialTables(const Scene& scene, bool compress_textures)
+MaterialTables::MaterialTables(const Scene& scene, std::span<const Bounds> bounds, bool compress_textures)
     : textures(scene), scene_(scene), compress_(compress_textures) {
   write_single(reserve(1), {.color = {1, 1, 1}, .ior = 1});
   write_single(reserve(1), {});
@@ -88,6 +88,7 @@ MaterialTables::MaterialTables(const Scene& scene, bool compress_textures)
     indices_.push_back(reserve(1));
     write(indices_.back(), material, [](Material& /*as it is*/) {});
   }
+  mark_lamp_glass(bounds);
   textures.finish();
 }
 
@@ -99,6 +100,31 @@ std::int32_t MaterialTables::add_for_voxels(const std::vector<Id<Material>>& ids
   std::int32_t index = reserve(ids.size());
   for (const Id<Material> id : ids) write(index++, get(id), [&](Material& m) { adapt_to_voxels(m, white); });
   return copies->second;
+}
+
+void MaterialTables::mark_lamp_glass(std::span<const Bounds> bounds) {
+  const auto objects = scene_.all<Object>();
+  std::vector<Double3> lamps;
+  for (const PointLight& light : scene_.all<PointLight>()) lamps.push_back(light.position);
+  for (std::size_t i = 0; i < objects.size(); ++i) {
+    if (glows[index_of(objects[i].material)].mean_luminance > 0 && !bounds[i].empty())
+      lamps.push_back(bounds[i].center());
+  }
+  std::ranges::sort(lamps, {}, &Double3::x);
+  for (std::size_t i = 0; i < objects.size(); ++i) {
+    const std::int32_t index = index_of(objects[i].material);
+    if (!has(index, layout::material_solid) || has(index, layout::material_around_lamp) || bounds[i].empty())
+      continue;
+    const Bounds& box = bounds[i];
+    if (std::none_of(std::ranges::lower_bound(lamps, box.lower.x, {}, &Double3::x),
+                     std::ranges::upper_bound(lamps, box.upper.x, {}, &Double3::x),
+                     [&](Double3 p) { return max_component(max(box.lower - p, p - box.upper)) <= 0; }))
+      continue;
+    const layout::Material::Layer layers = materials[index].layer;
+    materials[index].base.bits |= layout::material_around_lamp;
+    for (int k = 0; k < layers.count; ++k)
+      materials[layers.first + k].base.bits |= layout::material_around_lamp;
+  }
 }
 
 std::span<const layout::Material> MaterialTables::layers_of(std::int32_t material) const {

@@ -15,8 +15,8 @@ namespace voxlume::render {
 /// own.
 class MaterialTables {
  public:
-  /// The scene must outlive the calls to `add_for_voxels`.
-  MaterialTables(const Scene& scene, bool compress_textures);
+  /// The scene must outlive the calls to `add_for_voxels`. `bounds` has the box of each object.
+  MaterialTables(const Scene& scene, std::span<const Bounds> bounds, bool compress_textures);
 
   [[nodiscard]] std::int32_t index_of(Id<Material> id) const { return id ? indices_[id.index] : 1; }
 
@@ -28,6 +28,7 @@ class MaterialTables {
     return (materials[material].base.bits & bits) != 0;
   }
   [[nodiscard]] bool is_opaque(std::int32_t material) const { return materials[material].optics.medium == 0; }
+
   /// The records that a hit may be shaded by: its layers, or itself.
   [[nodiscard]] std::span<const layout::Material> layers_of(std::int32_t material) const;
 
@@ -45,6 +46,8 @@ class MaterialTables {
   [[nodiscard]] std::int32_t size() const { return static_cast<std::int32_t>(materials.size()); }
   [[nodiscard]] Material get(Id<Material> id) const { return id ? scene_.get(id) : Material{}; }
 
+  /// Finds the glass that has a lamp within its box.
+  void mark_lamp_glass(std::span<const Bounds> bounds);
   std::int32_t reserve(std::size_t count);
   /// `adapt` changes the material, or each of its layers, first.
   void write(std::int32_t index, Material material, const std::function<void(Material&)>& adapt);
