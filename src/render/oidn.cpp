@@ -69,15 +69,62 @@ const Api& api() {
   return functions;
 }
 
-/// Whether alpha is the same all around a pixel, and so has no noise.
-bool is_even(const Raster<float>& alpha, int x, int y) {
-  constexpr int reach = 2;
-  for (int row = std::max(y - reach, 0); row <= std::min(y + reach, alpha.height - 1); ++row) {
-    for (int column = std::max(x - reach, 0); column <= std::min(x + reach, alpha.width - 1); ++column) {
-      if (alpha.at(column, row) != alpha.at(x, y)) return false;
+/// The network takes what lies beyond the picture to be black, which discolours a border about this wide.
+constexpr int margin = 16;
+
+/// `image` amid a margin of its own reflections.
+Image padded(const Image& image) {
+  const auto mirrored = [](int place, int length) {
+    const int wrapped = (place - margin + 2 * margin * length) % (2 * length);
+    return std::min(wrapped, 2 * length - 1 - wrapped);
+  };
+  Image larger(image.width + 2 * margin, image.height + 2 * margin);
+  for (int y = 0; y < larger.height; ++y) {
+    for (int x = 0; x < larger.width; ++x)
+      larger.at(x, y) = image.at(mirrored(x, image.width), mirrored(y, image.height));
+  }
+  return larger;
+}
+
+/// Whether `holds(column, row)` for every pixel within `reach` of one.
+template <class Holds>
+bool all_around(const Image& image, int x, int y, int reach, const Holds& holds) {
+  for (int row = std::max(y - reach, 0); row <= std::min(y + reach, image.height - 1); ++row) {
+    for (int column = std::max(x - reach, 0); column <= std::min(x + reach, image.width - 1); ++column) {
+      if (!holds(column, row)) return false;
     }
   }
   return true;
+}
+
+/// Whether alpha is the same all around a pixel, and so has no noise.
+bool has_even_alpha(const Frame& frame, int x, int y) {
+  return all_around(frame.image, x, y, 2,
+                    [&](int column, int row) { return frame.alpha.at(column, row) == frame.alpha.at(x, y); });
+}
+
+/// Whether the picture is its own albedo all around a pixel, as on an unlit surface or a screen, and so has
+/// no noise. Mere blackness may be rare light that no sample found.
+bool shows_its_albedo(const Frame& frame, int x, int y) {
+  bool has_color = false;
+  const auto matches = [&](int column, int row) {
+    const Color albedo = frame.layers.albedo.at(column, row);
+    has_color = has_color || albedo != Color{};
+    return length(frame.image.at(column, row) - albedo) <= 0.02f * length(albedo);
+  };
+  return all_around(frame.image, x, y, 3, matches) && has_color;
+}
+
+/// The guides as if each pixel were fully covered. Otherwise they hold the noise of a half-covered surface's
+/// alpha, which the network would keep as texture.
+void divide_by_cover(Layers& guides, const Raster<float>& alpha) {
+  for (std::size_t i = 0; i < alpha.pixels.size(); ++i) {
+    // A shadow catcher covers its pixels whatever their alpha, and its normal shows that.
+    const float cover = std::max(alpha.pixels[i], length(guides.normal.pixels[i]));
+    if (cover == 0) continue;
+    guides.albedo.pixels[i] = min(guides.albedo.pixels[i] / cover, {1, 1, 1});
+    guides.normal.pixels[i] = guides.normal.pixels[i] / cover;
+  }
 }
 
 }  // namespace
@@ -108,40 +155,51 @@ void Oidn::check() const {
     fail("{}", message != nullptr ? message : "it failed");
 }
 
-Image Oidn::filtered(const Image& noisy, const Image& albedo, const Raster<Float3>& normal) {
+Image Oidn::filtered(const Image& noisy, const Layers& guides) {
   // The network never gives quite black.
   if (std::ranges::all_of(noisy.pixels, [](Color c) { return c == Color{}; })) return noisy;
-  Image clean(noisy.width, noisy.height);
+  const Image color = padded(noisy), albedo = padded(guides.albedo), normal = padded(guides.normal);
+  Image output(color.width, color.height);
   const auto set = [&](const char* name, const Image& image) {
     api().set_image(filter_.get(), name, image.pixels.data(), format_float3, image.width, image.height, 0, 0,
                     0);
   };
-  set("color", noisy);
+  set("color", color);
   set("albedo", albedo);
   set("normal", normal);
-  set("output", clean);
+  set("output", output);
   api().commit_filter(filter_.get());
   api().execute_filter(filter_.get());
   check();
-  for (std::size_t i = 0; i < clean.pixels.size(); ++i)
-    clean.pixels[i] = is_finite(clean.pixels[i]) ? max(clean.pixels[i], {}) : noisy.pixels[i];
+  Image clean = noisy;
+  for (int y = 0; y < clean.height; ++y) {
+    for (int x = 0; x < clean.width; ++x) {
+      if (const Color pixel = output.at(x + margin, y + margin); is_finite(pixel))
+        clean.at(x, y) = max(pixel, {});
+    }
+  }
   return clean;
 }
 
 void Oidn::denoise(Frame& frame, bool clean_background) {
-  Image image = filtered(frame.image, frame.layers.albedo, frame.layers.normal);
-  for (std::size_t i = 0; clean_background && i < image.pixels.size(); ++i) {
-    if (frame.layers.normal.pixels[i] == Float3{}) image.pixels[i] = frame.image.pixels[i];
-  }
+  Layers guides{.normal = frame.layers.normal, .albedo = frame.layers.albedo};
+  divide_by_cover(guides, frame.alpha);
+  Image image = filtered(frame.image, guides);
+  parallel_for(image.height, 16, [&](std::size_t row) {
+    for (int x = 0, y = static_cast<int>(row); x < image.width; ++x) {
+      const bool is_background = clean_background && guides.normal.at(x, y) == Float3{};
+      if (is_background || shows_its_albedo(frame, x, y)) image.at(x, y) = frame.image.at(x, y);
+    }
+  });
   if (!frame.alpha.pixels.empty()) {
     // Through the same filter, alpha keeps in step with the colour that it will divide.
     Image grey(image.width, image.height);
     std::ranges::transform(frame.alpha.pixels, grey.pixels.begin(), [](float a) { return Color{a, a, a}; });
-    grey = filtered(grey, frame.layers.albedo, frame.layers.normal);
+    grey = filtered(grey, guides);
     Raster<float> alpha = frame.alpha;
     parallel_for(image.height, 16, [&](std::size_t row) {
       for (int x = 0, y = static_cast<int>(row); x < image.width; ++x) {
-        if (!is_even(frame.alpha, x, y)) {
+        if (!has_even_alpha(frame, x, y)) {
           alpha.at(x, y) = std::min(luminance(grey.at(x, y)), 1.0f);
         } else if (alpha.at(x, y) == 0) {
           image.at(x, y) = frame.image.at(x, y);

@@ -20,7 +20,7 @@ class Oidn {
   void denoise(Frame& frame, bool clean_background);
 
  private:
-  Image filtered(const Image& noisy, const Image& albedo, const Raster<Float3>& normal);
+  Image filtered(const Image& noisy, const Layers& guides);
   void check() const;
 
   using Handle = std::unique_ptr<void, void (*)(void*)>;

@@ -201,6 +201,39 @@ TEST_F(Denoising, LeavesTheBackgroundAndABlackPictureAsTheyAre) {
   EXPECT_EQ(mean(render().image), Double3{});
 }
 
+TEST_F(Denoising, DoesNotDiscolourTheBorder) {
+  scene = {};
+  place(rectangle_mesh(), lamp({2, 0, 0}), at({}, {4, 1, 4}));
+  settings.sampling.denoise = Denoise::oidn;
+  for (const Color pixel : render().image.pixels) ASSERT_LT(largest_error(Double3(pixel), {2, 0, 0}), 0.1);
+}
+
+TEST_F(Denoising, LeavesUnlitSurfacesAsTheyAre) {
+  scene = {};
+  for (const float side : {-1.0f, 1.0f}) {
+    const Color color{0.5f + side / 2, 0, 0.25f};
+    place(rectangle_mesh(), {.color = color, .unlit = true}, at({side, 0, 0}, {2, 1, 4}));
+  }
+  const Image exact = render().image;
+  settings.sampling.denoise = Denoise::oidn;
+  EXPECT_EQ(render().image.pixels, exact.pixels);
+}
+
+TEST_F(Denoising, EvensOutAHalfCoveredSurface) {
+  scene = {};
+  place(rectangle_mesh(), {.color = {1, 0.1f, 0.1f}, .opacity = 0.5f}, at({}, {4, 1, 4}));
+  settings.film.transparent = true;
+  settings.sampling.spp = 16;
+  const auto unevenness = [&] {
+    double sum = 0;
+    for (const float alpha : render().alpha.pixels) sum += std::abs(alpha - 0.5);
+    return sum;
+  };
+  const double noisy = unevenness();
+  settings.sampling.denoise = Denoise::oidn;
+  EXPECT_LT(unevenness(), noisy / 4);
+}
+
 TEST_F(Denoising, CleansACaughtShadowAndKeepsSolidsOpaque) {
   settings.ground.mode = GroundMode::shadow;
   settings.film.transparent = true;
