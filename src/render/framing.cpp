@@ -140,35 +140,53 @@ Camera levelled(Camera camera) {
   return camera;
 }
 
-/// A wide view stands close before the scene, or within it if it shows more from there.
-Camera frame_wide(const Scene& scene, const DeviceScene& built, Camera camera, const Film& film) {
-  const bool has_target = camera.target.has_value();
-  const bool placed = has_target || camera.azimuth_degrees || camera.elevation_degrees;
+/// `camera`, standing where a pinhole of this angle frames the scene in a square picture.
+Camera placed_as_pinhole(const Scene& scene, const DeviceScene& built, Camera camera, float fov_degrees) {
   Camera pinhole = camera;
   pinhole.projection = Projection::perspective;
   pinhole.view = View::free;
-  if (is_panorama(camera)) {
-    pinhole.fov_degrees = camera.projection == Projection::cylindrical ? 0.75f * camera.fov_degrees : 70;
-    pinhole.elevation_degrees = camera.elevation_degrees.value_or(pinhole.fov_degrees / 6);
-  } else {
-    pinhole.fov_degrees = std::min(camera.fov_degrees, 125.0f);
-  }
-  const int breadth = camera.projection == Projection::rig || !is_panorama(camera) ? 1 : 2;
-  pinhole = frame_flat(scene, built, pinhole, {.width = breadth, .height = 1});
+  pinhole.fov_degrees = fov_degrees;
+  if (is_panorama(camera)) pinhole.elevation_degrees = camera.elevation_degrees.value_or(fov_degrees / 6);
+  pinhole = frame_flat(scene, built, pinhole, {.width = 1, .height = 1});
   camera.eye = pinhole.eye;
   camera.target = pinhole.target;
   camera.azimuth_degrees = pinhole.azimuth_degrees;
-  if (!has_target) camera = levelled(camera);
-  if (placed || !is_panorama(camera)) return camera;
+  return camera;
+}
 
-  std::vector<Camera> choices{camera};
+/// From so near that the scene filled the circle, its nearest part would hide the rest.
+Camera frame_fisheye(const Scene& scene, const DeviceScene& built, const Camera& asked) {
+  Camera camera = placed_as_pinhole(scene, built, asked, std::min(asked.fov_degrees, 125.0f));
+  const Double3 target = asked.target.value_or(center_of(built));
+  const Double3 back = camera.eye.value_or(target) - camera.target.value_or(target);
+  const double least_distance = 0.55 * length(built.bounds().size());
+  if (length(back) < least_distance) {
+    camera.target = target;
+    camera.eye = target + normalize(back) * least_distance;
+  }
+  return camera;
+}
+
+/// A panorama stands close before the scene, or within it if it shows more from there.
+Camera frame_panorama(const Scene& scene, const DeviceScene& built, const Camera& asked) {
+  const bool is_band = asked.projection == Projection::cylindrical;
+  Camera camera =
+      placed_as_pinhole(scene, built, asked, is_band ? std::min(asked.fov_degrees * 7 / 9, 70.0f) : 70);
+  if (asked.target) return camera;
+  if (asked.azimuth_degrees || asked.elevation_degrees) return levelled(camera);
+
+  // Every kind is judged by the whole sphere, so that all choose one place.
+  camera.projection = Projection::equirect;
+  std::vector<Camera> choices{levelled(camera)};
   camera.azimuth_degrees.reset();
   for (const Double3 eye : standpoints(built)) {
     camera.eye = eye;
     camera.target = eye - Double3{0, 0, max_component(built.bounds().size()) / 4};
     if (!is_buried(scene, built, eye) && is_lit(camera, built)) choices.push_back(levelled(camera));
   }
-  return choices[best_side(choices, film, built)];
+  camera = choices[best_side(choices, {.width = 2, .height = 1}, built)];
+  camera.projection = asked.projection;
+  return camera;
 }
 
 Camera frame_scene(const Scene& scene, const DeviceScene& built, Camera camera, const Film& film) {
@@ -177,8 +195,8 @@ Camera frame_scene(const Scene& scene, const DeviceScene& built, Camera camera, 
     camera.eye = *camera.target + Double3{0, 0, 1};
     return camera;
   }
-  return is_flat(camera.projection) ? frame_flat(scene, built, camera, film)
-                                    : frame_wide(scene, built, camera, film);
+  if (is_flat(camera.projection)) return frame_flat(scene, built, camera, film);
+  return is_panorama(camera) ? frame_panorama(scene, built, camera) : frame_fisheye(scene, built, camera);
 }
 
 /// The depths at which a grid of rays meets the scene, over this middle share of a flat picture's sides.

@@ -188,7 +188,19 @@ TEST_F(Framing, APanoramaIsLevelAndStandsBeforeASolidButWithinARoom) {
     place(Sphere{0.4}, lamp(white),
           at({2.5 * std::cos(i * pi / 6), i % 2 - 0.5, 2.5 * std::sin(i * pi / 6)}));
   }
-  EXPECT_LT(length(chosen().eye.value()), 2);
+  const Double3 inside = chosen().eye.value();
+  EXPECT_LT(length(inside), 2);
+  for (const Projection projection : {Projection::cylindrical, Projection::rig}) {
+    settings.camera = {.fov_degrees = 90, .projection = projection};
+    EXPECT_EQ(chosen().eye, inside);
+  }
+}
+
+TEST_F(Framing, AFisheyeStaysOutsideTheBallAroundItsSubject) {
+  place(box_mesh(), {}, at({}, {1, 1, 8}));
+  settings.camera = {.fov_degrees = 180, .projection = Projection::fisheye, .azimuth_degrees = 90};
+  EXPECT_GT(length(chosen().eye.value()), std::hypot(1, 1, 8) / 2);
+  EXPECT_LT(length(chosen().eye.value()), 8);
 }
 
 TEST_F(Framing, APanoramaTiltsOnlyTowardAGivenTarget) {
