@@ -1,9 +1,12 @@
 #include "overrides.hpp"
 
 #include <algorithm>
+#include <cstdlib>
 
 #include <voxlume/files.hpp>
 #include <voxlume/parameters.hpp>
+
+#include "samples/samples.hpp"
 
 namespace voxlume::app {
 namespace {
@@ -21,6 +24,11 @@ void assign_one(const Assignment& assignment, Scene& scene) {
   const auto& [parameter, text] = assignment;
   if (parameter == map_setting) return scene.settings.environment.map.reset();
   if (parameter == cube_setting) return scene.settings.film.cube.reset();
+  if (const float angle = std::strtof(text.c_str(), nullptr); parameter == "camera.fov" && angle >= 360) {
+    // Past the parameter's range: the projection, which may be named later, ignores it or states its own.
+    scene.settings.camera.fov_degrees = angle;
+    return;
+  }
   set_parameter(scene.settings, parameter, text);
 
   constexpr std::string_view prefix = "camera.";
@@ -61,11 +69,25 @@ void assign(std::span<const Assignment> assignments, Scene& scene) {
   // A table made for the screen has its own tone curve.
   if (given(cube_setting)) film.tonemap = ToneMap::none;
   for (const Assignment& assignment : assignments) assign_one(assignment, scene);
+  if (camera.projection == Projection::equirect || camera.projection == Projection::rig)
+    camera.fov_degrees = usual_fov(camera.projection);
 
   // The scene's angle and size were meant for another kind of picture.
   if (camera.projection == before || (is_flat(camera.projection) && is_flat(before))) return;
   if (!given("camera.fov")) camera.fov_degrees = usual_fov(camera.projection);
   if (!given("film.width") && !given("film.height")) std::tie(film.width, film.height) = usual_size(camera);
+}
+
+void suit_built_in_camera(std::span<const Assignment> assignments, const std::string& name,
+                          Settings& settings) {
+  const auto open = [&](std::string_view parameter) { return last_text(assignments, parameter).empty(); };
+  if (!open("camera.eye")) return;
+  const Camera suited = samples::suited_camera(name, settings);
+  Camera& camera = settings.camera;
+  camera.eye = suited.eye;
+  if (!open("camera.target")) return;
+  camera.target = suited.target;
+  if (open("camera.fov")) camera.fov_degrees = suited.fov_degrees;
 }
 
 NamedFiles::NamedFiles(std::span<const Assignment> assignments) {

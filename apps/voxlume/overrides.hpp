@@ -23,6 +23,10 @@ inline constexpr const char* cube_setting = "film.cube";
 /// Reads no files. Throws `Error` if a parameter does not take its text.
 void assign(std::span<const Assignment> assignments, Scene& scene);
 
+/// After `assign`, suits a built-in scene's camera to the picture, in whatever the assignments leave open.
+void suit_built_in_camera(std::span<const Assignment> assignments, const std::string& name,
+                          Settings& settings);
+
 /// The map and the colour table that the command line names, read once for all scenes.
 class NamedFiles {
  public:

@@ -137,6 +137,7 @@ class RenderCommand {
     const Camera camera = naming(name, [&] {
       if (options_.camera) scene.settings.camera = named_camera(scene, *options_.camera);
       assign(options_.assignments, scene);
+      if (is_built_in(name)) suit_built_in_camera(options_.assignments, name, scene.settings);
       files.give_to(scene.settings);
       console_.warn(name, fit_to_format(scene.settings.film, pattern_));
       return options_.motion ? options_.motion.start(renderer_, scene) : scene.settings.camera;

@@ -72,9 +72,9 @@ void set_parameter(Owner& owner, std::string_view name, std::string_view text) {
 }
 
 void validate(const Settings& settings) {
-  check_ranges(settings);
   const Camera& camera = settings.camera;
-  check_fov(camera);
+  check_fov(camera);  // First, because a projection's range is narrower than the parameter's.
+  check_ranges(settings);
   if (camera.up == Double3{}) fail("camera.up must not be 0,0,0");
   if (camera.eye && camera.eye == camera.target) fail("camera.eye and camera.target must differ");
   if (settings.environment.map) check_map(*settings.environment.map);

@@ -11,9 +11,21 @@ namespace {
 struct Sample {
   std::string_view name;
   Scene (*make)();
+  Double3 close_eye, close_target;  ///< For the wide projections.
+  bool keeps_width = false;
 };
 
-constexpr std::array all{Sample{"cornell", cornell}, Sample{"material", material}, Sample{"room", room}};
+constexpr std::array all{Sample{"cornell", cornell, {0, 0.9, 0.75}, {0, 0.8, 0}},
+                         Sample{"material", material, {0, 2.2, 3}, {0, 0.6, 0}, true},
+                         Sample{"room", room, {0.2, 1.25, 2.9}, {0, 1, 0}}};
+
+const Sample& find(std::string_view name) {
+  const auto* sample = std::ranges::find(all, name, &Sample::name);
+  if (sample == all.end()) throw Error(unknown_name("built-in scene", name, names()));
+  return *sample;
+}
+
+double aspect(const Film& film) { return static_cast<double>(film.width) / film.height; }
 
 }  // namespace
 
@@ -23,10 +35,21 @@ std::vector<std::string> names() {
   return result;
 }
 
-Scene make(std::string_view name) {
-  const auto* sample = std::ranges::find(all, name, &Sample::name);
-  if (sample == all.end()) throw Error(unknown_name("built-in scene", name, names()));
-  return sample->make();
+Scene make(std::string_view name) { return find(name).make(); }
+
+Camera suited_camera(std::string_view name, const Settings& settings) {
+  const Sample& sample = find(name);
+  Camera camera = settings.camera;
+  if (!is_flat(camera.projection)) {
+    Double3 target = sample.close_target;
+    if (camera.projection != Projection::fisheye) target.y = sample.close_eye.y;  // A straight horizon.
+    camera.eye = sample.close_eye;
+    camera.target = target;
+  } else if (const double lack = aspect(Film{}) / aspect(settings.film); sample.keeps_width && lack > 1) {
+    camera.fov_degrees =
+        static_cast<float>(2 * std::atan(std::tan(radians(camera.fov_degrees) / 2) * lack) / radians(1));
+  }
+  return camera;
 }
 
 }  // namespace voxlume::samples

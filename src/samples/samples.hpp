@@ -14,6 +14,10 @@ std::vector<std::string> names();
 /// Throws `Error`, giving the nearest name, if there is no such scene.
 Scene make(std::string_view name);
 
+/// The scene's own camera, as `settings` has it, suited to their projection and film. A wide projection
+/// stands among the exhibits, and a narrow picture of `material` still holds every sphere.
+Camera suited_camera(std::string_view name, const Settings& settings);
+
 /// A box of side 2 with a coated checker cube, a gold sphere and a glass cube under a ceiling light.
 Scene cornell();
 

@@ -54,6 +54,31 @@ def test_a_fisheye_sees_180_degrees_unless_told_otherwise():
     assert picture("s.json", "--fov", "250") != picture("s.json")
 
 
+@pytest.mark.parametrize("projection", ["equirect", "rig"])
+def test_a_projection_that_has_no_use_for_an_angle_ignores_it(projection):
+    line = ("cornell", "--projection", projection)
+    assert picture("--fov", "360", *line) == picture(*line)
+
+
+@pytest.mark.parametrize("projection", ["equirect", "cylindrical", "fisheye", "rig"])
+def test_a_wide_projection_stands_in_the_cornell_box_unless_it_is_placed(projection):
+    def lit_share(*arguments):
+        values = picture("cornell", "--projection", projection, "--spp", "16", "--denoise", "off", *arguments)
+        return sum(value > 0 for value in values) / len(values)
+
+    assert lit_share() > 0.5
+    assert lit_share("--eye", "0,1,9") < 0.2
+
+
+def test_a_narrow_picture_of_the_materials_is_as_wide_as_the_usual_one():
+    def square(*arguments):
+        return picture("material", "--size", "16x16", "--denoise", "off", *arguments)
+
+    fov = 2 * math.degrees(math.atan(math.tan(math.radians(11.7 / 2)) * 16 / 9))
+    assert square() == pytest.approx(square("--fov", str(fov)), abs=0.01)
+    assert square() != square("--fov", "11.7")
+
+
 def test_a_view_replaces_the_files_camera():
     write_scene("placed.json", objects=[{"type": "box"}], camera={"eye": [0, 0, 9]})
     write_scene("plain.json", objects=[{"type": "box"}], camera={"view": "isometric"})

@@ -29,6 +29,8 @@ def test_help_version_and_devices():
         ("render cornell --fov nan", "camera.fov"),
         ("render cornell --fov 200", "only a fisheye"),
         ("render cornell --projection fisheye --fov 0.5", "from 1 to 359"),
+        ("render cornell --fov 360 --projection fisheye", "from 1 to 359"),
+        ("render cornell --fov 360", "under 180"),
         ("render cornell --time-of-day 17:75", "such as 17:30"),
         ("render cornell --time-of-day 25:00", "from 0 to 24"),
         ("render cornell --transparent -o a.jpg", "cannot be transparent"),
