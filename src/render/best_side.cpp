@@ -10,11 +10,11 @@ namespace {
 
 constexpr double front_preference = 1.3;
 
-Image in_even_light(Camera camera, const Film& film, const DeviceScene& built) {
+Image in_even_light(Camera camera, const Film& film, const DeviceScene& built, Lights lights) {
   camera.lens = {};
   return thumbnail(built,
                    {.film = film, .sampling = {.bounces = 1}, .environment = {.radiance = Color{1, 1, 1}}},
-                   camera, 64);
+                   camera, 64, lights);
 }
 
 /// How much neighbouring pixels differ.
@@ -38,7 +38,9 @@ double detail(const Image& image) {
 
 std::size_t best_side(std::span<const Camera> cameras, const Film& film, const DeviceScene& built) {
   std::vector<double> scores;
-  for (const Camera& camera : cameras) scores.push_back(detail(in_even_light(camera, film, built)));
+  // A strong light would burn out the side that it is meant to show.
+  for (const Camera& camera : cameras)
+    scores.push_back(detail(in_even_light(camera, film, built, Lights::ambient)));
   scores.front() *= front_preference;
   return std::ranges::max_element(scores) - scores.begin();
 }
@@ -47,7 +49,7 @@ bool is_lit(const Camera& camera, const DeviceScene& built) {
   constexpr std::size_t blocks = 8;
   constexpr float dim = 0.015f;
   // Single pixels of a thumbnail are too noisy to judge.
-  const Image image = in_even_light(camera, {.width = 1, .height = 1}, built);
+  const Image image = in_even_light(camera, {.width = 1, .height = 1}, built, Lights::all);
   std::array<float, blocks * blocks> sums{};
   for (int y = 0; y < image.height; ++y) {
     for (int x = 0; x < image.width; ++x)

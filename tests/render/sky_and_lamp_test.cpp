@@ -188,6 +188,7 @@ TEST_P(ClosedForm, EachLampSamplerGivesTheLightOfManyLampsAndOfATexturedOne) {
       rectangle_mesh(),
       {.color = black, .emission = white, .emission_texture = {.bitmap = scene.add(bitmap), .nearest = true}},
       at({0, 2, 0}, {4, 1, 2}));
+  panels.reserve(32);
   for (int i = 0; i < 8; ++i)
     panels.push_back({at({i % 4 - 1.5, 2, i < 4 ? -0.5 : 0.5}), decode(bitmap.pixels[i])});
   for (int i = 0; i < 24; ++i) {
