@@ -174,6 +174,7 @@ Frame Renderer::render(const Scene& scene, const Settings& settings, const Progr
       frame.warnings.emplace_back("the camera is inside solid voxels, so the picture is dark");
     }
     render::FrameSetup setup(built, with_ground_chosen(settings), camera);
+    setup.meter(built, with_ground_chosen(settings), camera);
     render::find_camera_media(scene, built, camera.eye.value_or(Double3{}), setup.frame);
     // A wider filter would blend faces that meet only in the atlas.
     if (camera.projection == Projection::rig) setup.frame.filter = layout::Filter::box;

@@ -18,13 +18,8 @@ constexpr int glass_crossings = 8, cloud_crossings = 512;
 /// With more lamps than this, the tree pays for itself.
 constexpr int many_lamps = 2;
 
-/// The screen's white, or more in a scene that is mostly brighter than that.
-float white_level(const DeviceScene& built, const Settings& settings, const Camera& camera) {
-  std::vector<Color> pixels = thumbnail(built, settings, camera, 16).pixels;
-  const auto bright = pixels.begin() + std::ssize(pixels) * 3 / 4;
-  std::ranges::nth_element(pixels, bright, {}, [](Color c) { return max_component(c); });
-  return std::max({1.0f, std::exp2(-settings.film.exposure_ev), max_component(*bright)});
-}
+/// A shadow ray that would bring less than this share of the picture's darker parts is seldom worth tracing.
+constexpr float faint_share = 0.6f;
 
 /// Just under the scene, so that a flat bottom hides the ground rather than fighting with it.
 double ground_height(const Bounds& bounds, const Camera& camera) {
@@ -65,8 +60,7 @@ FrameSetup::FrameSetup(const DeviceScene& built, const Settings& settings, const
            .bounces = sampling.bounces,
            .seed = static_cast<std::uint32_t>(sampling.seed) * 0x9e3779b9u +
                    static_cast<std::uint32_t>(sampling.frame) * 0x85ebca6bu,
-           .indirect_limit = unbiased ? std::numeric_limits<float>::infinity()
-                                      : indirect_limit * white_level(built, settings, camera),
+           .indirect_limit = std::numeric_limits<float>::infinity(),
            .caustic_alpha = unbiased ? 0 : caustic_alpha,
            .shadow_crossings = built.glass().faceless ? cloud_crossings
                                : crosses_glass        ? glass_crossings
@@ -78,6 +72,18 @@ FrameSetup::FrameSetup(const DeviceScene& built, const Settings& settings, const
            .has_media = built.glass().murky || settings.fog.density > 0,
            .fog_light = settings.fog.density > 0,
            .fog = fog_layer(settings.fog, height, built)};
+}
+
+void FrameSetup::meter(const DeviceScene& built, const Settings& settings, const Camera& camera) {
+  std::vector<float> levels;
+  std::ranges::transform(thumbnail(built, settings, camera, 16).pixels, std::back_inserter(levels),
+                         [](Color c) { return max_component(c); });
+  std::ranges::sort(levels);
+  frame.faint_light = faint_share * levels[levels.size() / 4];
+  // White is the screen's, or more in a scene that is mostly brighter than that.
+  if (settings.sampling.denoise != Denoise::off)
+    frame.indirect_limit = indirect_limit * std::max({1.0f, std::exp2(-settings.film.exposure_ev),
+                                                      levels[levels.size() * 3 / 4]});
 }
 
 }  // namespace voxlume::render

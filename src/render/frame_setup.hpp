@@ -10,6 +10,9 @@ struct FrameSetup {
   /// `camera` is in render space, with an eye and a target.
   FrameSetup(const DeviceScene& built, const Settings& settings, const Camera& camera);
 
+  /// Takes a quick look at the frame, to learn what counts as faint and as too bright in it.
+  void meter(const DeviceScene& built, const Settings& settings, const Camera& camera);
+
   layout::Scene scene;
   layout::Frame frame;
 };

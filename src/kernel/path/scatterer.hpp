@@ -39,7 +39,7 @@ class Scatterer {
     if (any(disperses)) {
       const Wavelength wavelength(to_unit(path.sampler.pair(draw_wavelength).x));
       shift = select(disperses, wavelength.shift, 0.0f);
-      tint = select(disperses & has_none(path.state, path_dispersed), wavelength.weight, tint);
+      tint_ = select(disperses & has_none(path.state, path_dispersed), wavelength.weight, tint_);
     }
     const Vec3 local = basis.to_local(wo);
     const Vec3 coat_normal =
@@ -58,6 +58,11 @@ class Scatterer {
 
   /// Whether light from behind counts.
   [[nodiscard]] VOXLUME_KERNEL Mask all_round() const { return bsdf.transmits() | collides_; }
+
+  /// A path takes the weight of its wavelength where it first goes `through` glass that disperses.
+  [[nodiscard]] VOXLUME_KERNEL Vec3 tinted(Vec3 throughput, Mask through) const {
+    return surface.layered ? select(through, throughput * tint_, throughput) : throughput;
+  }
 
   /// The media that a ray starts in, on this side of the surface or `through` it.
   [[nodiscard]] VOXLUME_KERNEL Media media(const Path& path, Mask through) const {
@@ -86,7 +91,6 @@ class Scatterer {
   Boundary boundary;          ///< Of a layered surface.
   Mask crossed = no_lanes();  ///< It is glass that shadow rays cross.
   Mask disperses = no_lanes();
-  Vec3 tint = splat(1.0f);  ///< The weight of a wavelength that the path takes here.
 
  private:
   /// Only a pixel's first choices are stratified well enough that this costs the other lobes little.
@@ -95,6 +99,7 @@ class Scatterer {
   Mask collides_;
   bool any_collides_;
   Phase phase_;
+  Vec3 tint_ = splat(1.0f);
 };
 
 }  // namespace voxlume::VOXLUME_TARGET

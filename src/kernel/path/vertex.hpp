@@ -70,7 +70,7 @@ class PathVertex {
     const Mask scatters = may_bounce & !passes,
                lit_already = frame_.fog_light ? collides_ & gathers_fog_light(frame_, path_) : no_lanes();
     const Shading shading{
-        scatterer, throughput_ * scatterer.tint, scatters, scatters & !(lit_already | scatterer.bsdf.sharp()),
+        scatterer, scatters, scatters & !(lit_already | scatterer.bsdf.sharp()),
         scatterer.surface.layered || resamples ? draw(draw_choices).unit() : Vec2{0.0f, 0.0f}};
     if (any(shading.connects)) {
       if (is_sampled(frame_.sky)) to_sky(connect(shading, sample_sky(frame_.sky, draw(draw_sky))));
@@ -90,7 +90,6 @@ class PathVertex {
  private:
   struct Shading {
     const Scatterer& scatterer;
-    Vec3 throughput;
     Mask scatters, connects;
     Vec2 choices;  ///< Of a lamp and of a lobe.
   };
@@ -127,10 +126,16 @@ class PathVertex {
             shading.connects & (dot(image, scatterer.basis.z) * dot(image, point_.normal) < 0.0f);
         any(folds))
       value = value + select(folds, scattered(scatterer.basis.to_local(image)), splat(0.0f));
-    const Vec3 radiance =
-        admit(frame_, path_, path_.bounces() + 1, shading.throughput * value * light.weight);
-    // The distance was measured from the front, and a transmitted ray starts behind.
     const Mask through = dot(light.direction, point_.normal) < 0.0f;
+    Vec3 radiance = admit(frame_, path_, path_.bounces() + 1,
+                          scatterer.tinted(throughput_, through) * value * light.weight);
+    if (depth_ >= roulette_from && frame_.faint_light > 0) {
+      const Float survival = min(max_component(radiance) * (1 / frame_.faint_light), 1.0f);
+      radiance = select(to_unit(hash(bits_of(light.direction.x) + path_.sampler.key +
+                                     path_.sampler.reversed_index)) < survival,
+                        radiance / survival, splat(0.0f));
+    }
+    // The distance was measured from the front, and a transmitted ray starts behind.
     const Float distance = light.distance - select(through, 4.0f * point_.margin, 0.0f);
     const Mask useful =
         shading.connects & (max_component(radiance) > 0.0f) & !follows_shadows(through & scatterer.crossed);
@@ -153,7 +158,7 @@ class PathVertex {
     const Mask follows = follows_shadows(scatterer.crossed & (through | bsdf.sharp()));
 
     Path path = path_;
-    path.throughput = shading.throughput * sample.weight;
+    path.throughput = scatterer.tinted(throughput_, through) * sample.weight;
     path.pdf = select(follows, path_.pdf, select(bsdf.sharp(), far_away, sample.pdf));
     path.straight = select(follows, path_.straight + hit_.t, 0.0f);
     if (frame_.mipmaps) {
@@ -161,7 +166,7 @@ class PathVertex {
       path.cone_angle = path_.cone_angle + cone_growth / sqrt(max(sample.pdf, 1.0f));
     }
     path.media = scatterer.media(path_, through);
-    path.state = (path_.state & ~path_burrowing) | select(scatterer.disperses, path_dispersed, 0);
+    path.state = (path_.state & ~path_burrowing) | select(scatterer.disperses & through, path_dispersed, 0);
     Float t_max = far_away;
     if (any(sample.dives)) {
       const Dive dive = sample_dive(scatterer.surface.lobes.subsurface_distance, u);
@@ -208,7 +213,7 @@ class PathVertex {
   /// Paths play roulette from this ray on, once their throughput is under 1 / gain. A narrow lobe may be
   /// about to find a lamp at full strength.
   static constexpr int roulette_from = 1;
-  static constexpr float wide_roulette_gain = 4, narrow_roulette_gain = 64;
+  static constexpr float wide_roulette_gain = 4, narrow_roulette_gain = 16;
   /// Beside one for each bounce.
   static constexpr int most_extra_rays = 1024;
   /// What a wide lobe adds to a cone's angle. A pixel's many samples share the rest of the lobe's width.
