@@ -110,7 +110,7 @@ struct Material {
 /// How much of the light from one direction a lobe scatters, in rows of four numbers.
 /// `kernel/bsdf/albedo.hpp` gives the axes.
 struct alignas(16) AlbedoTables {
-  static constexpr int cosines = 48, roughnesses = 32, indices = 24, anisotropies = 12;
+  static constexpr int cosines = 48, roughnesses = 32, indices = 36, anisotropies = 12;
   using Slice = float[roughnesses][cosines][4];
   Slice isotropic[indices], anisotropic[anisotropies], sheen;
 };

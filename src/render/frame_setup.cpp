@@ -15,11 +15,16 @@ namespace {
 constexpr float indirect_limit = 6, caustic_alpha = 0.3f;
 /// A ragged cloud has many more faces than a window.
 constexpr int glass_crossings = 8, cloud_crossings = 512;
-/// With more lamps than this, the tree pays for itself.
-constexpr int many_lamps = 2;
 
 /// A shadow ray that would bring less than this share of the picture's darker parts is seldom worth tracing.
 constexpr float faint_share = 0.6f;
+
+/// The tree pays as soon as there are two lamps, unless they are likely the halves of one panel.
+bool has_choice(std::span<const layout::Lamp> lamps) {
+  return lamps.size() > 2 ||
+         (lamps.size() == 2 && (lamps[0].bits != lamps[1].bits ||
+                                lamps[0].bits % (1 << layout::lamp_material_shift) != layout::lamp_triangle));
+}
 
 /// Just under the scene, so that a flat bottom hides the ground rather than fighting with it.
 double ground_height(const Bounds& bounds, const Camera& camera) {
@@ -51,7 +56,7 @@ FrameSetup::FrameSetup(const DeviceScene& built, const Settings& settings, const
 
   const Sampling& sampling = settings.sampling;
   const bool unbiased = sampling.denoise == Denoise::off, crosses_glass = !unbiased && built.glass().any;
-  scene.lamps.by_tree = sampling.lamps == LampSampler::automatic ? scene.lamps.count > many_lamps
+  scene.lamps.by_tree = sampling.lamps == LampSampler::automatic ? has_choice(built.lamps().lamps)
                                                                  : sampling.lamps == LampSampler::tree;
   if (scene.lamps.by_tree) scene.lamps.candidate_bits = 0;
   frame = {.camera = to_layout(camera, settings.film, built.bounds()),
@@ -75,13 +80,16 @@ FrameSetup::FrameSetup(const DeviceScene& built, const Settings& settings, const
 }
 
 void FrameSetup::meter(const DeviceScene& built, const Settings& settings, const Camera& camera) {
+  const bool unbiased = settings.sampling.denoise == Denoise::off;
+  if (unbiased && scene.tiny) return;
   std::vector<float> levels;
   std::ranges::transform(thumbnail(built, settings, camera, 16).pixels, std::back_inserter(levels),
                          [](Color c) { return max_component(c); });
   std::ranges::sort(levels);
-  frame.faint_light = faint_share * levels[levels.size() / 4];
+  // Among voxels and a few triangles, rays are too cheap for that.
+  if (!scene.tiny) frame.faint_light = faint_share * levels[levels.size() / 4];
   // White is the screen's, or more in a scene that is mostly brighter than that.
-  if (settings.sampling.denoise != Denoise::off)
+  if (!unbiased)
     frame.indirect_limit = indirect_limit * std::max({1.0f, std::exp2(-settings.film.exposure_ev),
                                                       levels[levels.size() * 3 / 4]});
 }

@@ -44,7 +44,7 @@ AlbedoRow isotropic(Float x, Float y, Float z) {
   const Float eta = solve(eta_axis, z, least_eta, greatest_eta);
   const Ggx ggx = make_ggx(solve(alpha_axis, y, mirror_alpha, 1.0f), 0.0f);
   const Vec3 wo = along_x(cosine_at(x, ggx.alpha_x));
-  const AlbedoRow row = integrate<2584, 1597>([&](Vec2 u) {
+  const AlbedoRow row = integrate<1597, 987>([&](Vec2 u) {
     const Vec3 h = ggx.sample_normal(wo, u);
     const Float mirror = unmasked(ggx, reflect(wo, h), 1);
     const auto total = [&](Float ratio) {
