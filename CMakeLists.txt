@@ -18,6 +18,7 @@ set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 include(cmake/Layers.cmake)
 include(cmake/Targets.cmake)
 include(cmake/Cuda.cmake)
+include(cmake/Passes.cmake)
 
 find_package(fmt REQUIRED)
 find_package(TBB REQUIRED)

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include <voxlume/image.hpp>
+#include <voxlume/passes.hpp>
 #include <voxlume/scene.hpp>
 #include <voxlume/settings.hpp>
 
@@ -94,6 +95,16 @@ class Renderer {
   /// Throws `Error` if the scene is invalid, a setting is out of range, or `Denoise::oidn` cannot run.
   Frame render(const Scene& scene, const Settings& settings, const ProgressCallback& progress = {});
   Frame render(const Scene& scene) { return render(scene, scene.settings); }
+
+  /// Draws the next frame in `Mode::realtime`, and leaves it on the device: the result has no pixels.
+  Frame advance(const Scene& scene, const Settings& settings);
+  /// Develops the last real-time frame into `bitmap`, whose memory it uses again.
+  void show(Bitmap& bitmap);
+  /// Makes the next real-time frame forget those before it, as after a cut.
+  void forget();
+
+  /// They run in this order at each point, and may be changed between frames.
+  std::vector<Pass>& passes();
 
   /// The camera that `render` would use, with its eye and target filled in.
   Camera camera(const Scene& scene, const Settings& settings);

@@ -72,6 +72,14 @@ struct ColorCube {
   Color lowest{0, 0, 0}, highest{1, 1, 1};  ///< The colours of its first and last entries.
 };
 
+/// What a lens and a film add. Each is off at 0.
+struct Effects {
+  float bloom = 0;       ///< The share of light that spreads into a glow.
+  float aberration = 0;  ///< How far red and blue part at the corners, as a share of the picture's height.
+  float grain = 0;       ///< Its deviation at middle grey, as a share of white. For 8-bit output.
+  float shutter = 0;     ///< In real time: the share of a frame over which motion blurs.
+};
+
 struct Film {
   int width = 1280, height = 720;
   Filter filter = Filter::gaussian;
@@ -80,13 +88,15 @@ struct Film {
   std::shared_ptr<const ColorCube> cube{};  ///< Applied after the tone map.
   bool transparent = false;  ///< Leaves out the environment where the camera sees it, and gives an alpha.
   bool passes = false;       ///< Also gives depth, normals, albedo and ids.
+  Effects effects{};
 };
 
-enum class Mode { path };
+/// `path` converges to the truth. `realtime` takes one sample a frame, and leans on the frames before.
+enum class Mode { path, realtime };
 
-/// `off` has no bias at all. The others limit the brightness of rare indirect samples. `oidn` then runs Open
-/// Image Denoise, as `automatic` does if that is installed and the frame has no time limit and no seams.
-enum class Denoise { automatic, off, oidn };
+/// `off` has no bias at all. The others limit the brightness of rare indirect samples, and then denoise.
+/// `automatic` takes Open Image Denoise if that is installed and suits the frame, and otherwise `builtin`.
+enum class Denoise { automatic, off, oidn, builtin };
 
 /// How a lamp is chosen: by its power, or by a tree that also weighs distance and direction.
 enum class LampSampler { automatic, power, tree };
@@ -94,7 +104,8 @@ enum class LampSampler { automatic, power, tree };
 /// `automatic` uses mip levels unless denoising is off, because they blur a little.
 enum class Mipmaps { automatic, on, off };
 
-/// With neither `spp` nor `time_limit_seconds`, each part of the picture is sampled until it is clean.
+/// With neither `spp` nor `time_limit_seconds`, each part of the picture is sampled until it is clean. In
+/// real time, `spp` frames are drawn for one picture, and the limit is a frame time that `scale` adapts to.
 struct Sampling {
   Mode mode = Mode::path;
   std::optional<int> spp{};
@@ -105,6 +116,42 @@ struct Sampling {
   int frame = 0;
   LampSampler lamps = LampSampler::automatic;
   Mipmaps mipmaps = Mipmaps::automatic;
+  float fps = 30;  ///< Frame n is at n / fps seconds. History is counted in seconds.
+  /// Light is traced at this fraction of the film's size, and upscaled. Without it, 1, or what the time limit
+  /// allows.
+  std::optional<float> scale{};
+};
+
+/// `automatic` is on where it lowers the error at equal time.
+enum class Switch { automatic, on, off };
+
+/// What `Mode::realtime` shows: the picture, or what a stage has made.
+enum class Shown {
+  picture,
+  depth,
+  ids,
+  motion,
+  normal,
+  albedo,
+  direct,
+  indirect,
+  cache,
+  diffuse,
+  specular,
+  glass,
+  history
+};
+
+/// The stages of `Mode::realtime`.
+struct Realtime {
+  Switch restir_di =
+      Switch::automatic;  ///< Reuses samples of lights, from the last frame and from neighbours.
+  Switch restir_gi = Switch::automatic;  ///< The same for samples of indirect light.
+  Switch cache = Switch::automatic;      ///< Ends paths in a cache of light.
+  bool glass = true;                     ///< What glass reflects or scatters, and the light of fog.
+  bool denoiser = true;
+  bool antialias = true;  ///< Jitters the camera and blends frames.
+  Shown show = Shown::picture;
 };
 
 struct Environment {
@@ -163,6 +210,7 @@ struct Settings {
   UpAxis model_up = UpAxis::automatic;
   Fog fog{};
   bool compress_textures = false;  ///< As if every `Texture` but normal maps had `compress` set.
+  Realtime realtime{};
 };
 
 }  // namespace voxlume

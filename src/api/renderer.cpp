@@ -138,6 +138,7 @@ class Renderer::State {
   [[nodiscard]] device::Device& device() const { return *device_; }
 
   TargetInfo info;
+  std::vector<Pass> passes;
   double unreported_build_ms = 0;
   std::vector<std::string> unreported_warnings;
 
@@ -211,6 +212,8 @@ Frame Renderer::render(const Scene& scene, const Settings& settings, const Progr
   std::ranges::move(std::exchange(state_->unreported_warnings, {}), std::back_inserter(frame.warnings));
   return frame;
 }
+
+std::vector<Pass>& Renderer::passes() { return state_->passes; }
 
 Camera Renderer::camera(const Scene& scene, const Settings& settings) {
   Camera camera;

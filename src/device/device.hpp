@@ -3,10 +3,12 @@
 
 #include <cstddef>
 #include <functional>
+#include <memory>
 #include <span>
 
 #include <voxlume/error.hpp>
 
+#include "device/pass_code.hpp"
 #include "layout/bvh.hpp"
 #include "layout/frame.hpp"
 #include "layout/rays.hpp"
@@ -27,6 +29,9 @@ struct TileJobs {
   std::function<void(std::size_t, const layout::TileSums&, std::uint64_t rays)> done;
 };
 
+/// Is freed with its last owner, which must be before its device is. The host may not read it.
+using Memory = std::shared_ptr<void>;
+
 /// Holds one scene at a time, and is used by one thread at a time.
 class Device {
  public:
@@ -46,6 +51,15 @@ class Device {
   /// Returns the seconds that traversal took, without any copying to and from the device.
   virtual double trace(const layout::Scene& scene, const layout::RayColumns& rays,
                        const layout::HitColumns& hits) = 0;
+
+  /// Zeroed, and aligned to 64 bytes.
+  virtual Memory allocate(std::size_t bytes) = 0;
+  virtual void upload(void* to, const void* from, std::size_t bytes) = 0;
+  /// Waits for everything before it.
+  virtual void download(void* to, const void* from, std::size_t bytes) = 0;
+  virtual void run(const PassCode& code, const layout::PassArguments& arguments) = 0;
+  /// The seconds that the device spends on what `work` gives it.
+  virtual double time(const std::function<void()>& work) = 0;
 
   /// The cube of `how` is in the host's memory.
   virtual void develop(std::span<const layout::Triple> radiance, const layout::Development& how,

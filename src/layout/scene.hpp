@@ -55,6 +55,11 @@ struct alignas(16) Instance {
   std::int32_t material;
 };
 
+/// Takes a point of an instance to where it was before the scene's last update.
+struct alignas(16) Motion {
+  Affine to_previous;
+};
+
 /// Every table has at least one entry, which lanes with nothing to look up read.
 struct Scene {
   const std::byte* bvh;
@@ -78,6 +83,8 @@ struct Scene {
   bool has_ground;
   float ground_height;
   Triple ground_color;
+  bool has_motion;  ///< Otherwise the motions are not read.
+  const Motion *instance_motions, *grid_motions;
 };
 
 }  // namespace voxlume::layout

@@ -11,8 +11,33 @@ namespace {
 constexpr Range elevation{-90, 90};
 constexpr Range natural{0, std::numeric_limits<int>::max()};
 
-Table<Film> film_table() {
+Table<Effects> effects_table() {
   return {
+      row(&Effects::bloom, "bloom", share, "", "The share of light that spreads into a glow"),
+      row(&Effects::aberration, "aberration", {0, 0.1}, "heights",
+          "How far red and blue part at the corners"),
+      row(&Effects::grain, "grain", share, "", "Film grain of 8-bit output; 0.03 is plain to see"),
+      row(&Effects::shutter, "shutter", share, "frames", "Motion blur in real time; 0.5 is a film camera's"),
+  };
+}
+
+Table<Realtime> realtime_table() {
+  return {
+      row(&Realtime::restir_di, "restir_di", {"auto", "on", "off"}, "Reuses samples of lights"),
+      row(&Realtime::restir_gi, "restir_gi", {"auto", "on", "off"}, "Reuses samples of indirect light"),
+      row(&Realtime::cache, "cache", {"auto", "on", "off"}, "Ends paths in a cache of light"),
+      row(&Realtime::glass, "glass", "What glass reflects or scatters, and the light of fog"),
+      row(&Realtime::denoiser, "denoiser", "Filters light over time and space"),
+      row(&Realtime::antialias, "antialias", "Jitters the camera and blends frames"),
+      row(&Realtime::show, "show",
+          {"picture", "depth", "ids", "motion", "normal", "albedo", "direct", "indirect", "cache", "diffuse",
+           "specular", "glass", "history"},
+          "What a stage has made, in place of the picture"),
+  };
+}
+
+Table<Film> film_table() {
+  Table<Film> rows{
       row(&Film::width, "width", picture_side, "pixels", "Width of the picture"),
       row(&Film::height, "height", picture_side, "pixels", "Height of the picture"),
       row(&Film::filter, "filter", {"box", "tent", "gaussian"}, "Pixel filter; box is the plain mean"),
@@ -22,23 +47,29 @@ Table<Film> film_table() {
       row(&Film::transparent, "transparent", "Gives the picture an alpha, and no background"),
       row(&Film::passes, "passes", "Adds depth, normal, albedo and id layers to an EXR"),
   };
+  nest(rows, &Film::effects, "effects", effects_table());
+  return rows;
 }
 
 Table<Sampling> sampling_table() {
   return {
-      row(&Sampling::mode, "mode", {"path"}, "How light is computed; path converges to the truth"),
+      row(&Sampling::mode, "mode", {"path", "realtime"},
+          "How light is computed; path converges to the truth"),
       row(&Sampling::spp, "spp", {1, 1 << 24}, "", "Samples in every pixel; auto goes on until clean"),
       row(&Sampling::time_limit_seconds, "time_limit", {0, 1e9, true}, "seconds", "Time for each frame"),
       row(&Sampling::bounces, "bounces", {0, 1024}, "",
           "Most scattering events on a path; 1 is direct light"),
-      row(&Sampling::denoise, "denoise", {"auto", "off", "oidn"},
-          "auto dims rare bright samples, and uses Open Image Denoise if it can; off has no bias"),
+      row(&Sampling::denoise, "denoise", {"auto", "off", "oidn", "builtin"},
+          "auto is oidn if it can run, and otherwise builtin; off has no bias"),
       row(&Sampling::seed, "seed", natural, "", "Chooses the random numbers"),
       row(&Sampling::frame, "frame", natural, "", "Frame number; each has its own random numbers"),
       row(&Sampling::lamps, "lamps", {"auto", "power", "tree"},
           "How a lamp is chosen; only the noise differs"),
       row(&Sampling::mipmaps, "mipmaps", {"auto", "on", "off"},
           "Averages distant texels; auto does unless denoise is off"),
+      row(&Sampling::fps, "fps", {0.01, 1000}, "per second", "Frame n is at n / fps seconds"),
+      row(&Sampling::scale, "scale", {0.1, 1}, "",
+          "Traces at this fraction of the size; auto is 1, or in real time what the time limit allows"),
   };
 }
 
@@ -127,6 +158,7 @@ Table<Settings> settings_table() {
   nest(rows, &Settings::camera, "camera", table<Camera>());
   nest(rows, &Settings::film, "film", film_table());
   nest(rows, &Settings::sampling, "sampling", sampling_table());
+  nest(rows, &Settings::realtime, "realtime", realtime_table());
   nest(rows, &Settings::environment, "environment", environment_table());
   nest(rows, &Settings::sun, "sun", sun_table());
   nest(rows, &Settings::fog, "fog", fog_table());

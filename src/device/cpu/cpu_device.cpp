@@ -1,7 +1,11 @@
 #include "device/cpu/cpu_device.hpp"
 
+#include <cstring>
+
+#include "base/memory.hpp"
 #include "base/parallel.hpp"
 #include "base/stopwatch.hpp"
+#include "device/cpu/run_pass.hpp"
 
 namespace voxlume::cpu {
 namespace {
@@ -28,6 +32,20 @@ class CpuDevice final : public device::Device {
                const layout::HitColumns& hits) override {
     const Stopwatch clock;
     kernels_.trace(scene, rays, hits);
+    return clock.seconds();
+  }
+
+  device::Memory allocate(std::size_t bytes) override { return allocate_zeroed(bytes); }
+  void upload(void* to, const void* from, std::size_t bytes) override { std::memcpy(to, from, bytes); }
+  void download(void* to, const void* from, std::size_t bytes) override { std::memcpy(to, from, bytes); }
+
+  void run(const PassCode& code, const layout::PassArguments& arguments) override {
+    run_pass(kernels_.lanes == 16 ? *code.avx512 : kernels_.lanes == 8 ? *code.avx2 : *code.sse4, arguments);
+  }
+
+  double time(const std::function<void()>& work) override {
+    const Stopwatch clock;
+    work();
     return clock.seconds();
   }
 

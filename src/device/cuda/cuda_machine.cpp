@@ -2,9 +2,13 @@
 
 #include <algorithm>
 #include <array>
+#include <map>
+
+#include <fmt/format.h>
 
 #include "device/cuda/context.hpp"
 #include "device/cuda/fatbin.hpp"
+#include "device/device.hpp"
 
 namespace voxlume::cuda {
 namespace {
@@ -44,12 +48,20 @@ class CudaMachine final : public gpu::Machine {
   }
 
   void launch(gpu::Kernel kernel, const gpu::Launch& launch) override {
-    if (launch.count == 0) return;  // The driver refuses an empty grid.
-    const Current current(context_);
-    const unsigned blocks = (launch.count + gpu::threads_per_block - 1) / gpu::threads_per_block;
-    void* argument = const_cast<gpu::Launch*>(&launch);  // The driver only copies it.
-    VOXLUME_CUDA(cuLaunchKernel, functions_[static_cast<int>(kernel)], blocks, 1, 1, gpu::threads_per_block,
-                 1, 1, 0, nullptr, &argument, nullptr);
+    start(functions_[static_cast<int>(kernel)], launch.count, &launch);
+  }
+
+  void run(const PassCode& code, const layout::PassArguments& arguments) override {
+    if (code.fatbin == nullptr)
+      throw device::Failure(fmt::format("the pass '{}' was built without CUDA", code.name));
+    CUfunction& function = passes_[&code];
+    if (function == nullptr) {
+      std::shared_ptr<CUmod_st>& module = pass_modules_[code.fatbin];
+      if (!module) module = context_.load(code.fatbin);
+      const Current current(context_);
+      VOXLUME_CUDA(cuModuleGetFunction, &function, module.get(), fmt::format("pass_{}", code.name).c_str());
+    }
+    start(function, arguments.width * arguments.height, &arguments);
   }
 
   double time(const std::function<void()>& work) override {
@@ -64,7 +76,18 @@ class CudaMachine final : public gpu::Machine {
   }
 
  private:
+  void start(CUfunction function, int threads, const void* argument) {
+    if (threads == 0) return;  // The driver refuses an empty grid.
+    const Current current(context_);
+    const unsigned blocks = (threads + gpu::threads_per_block - 1) / gpu::threads_per_block;
+    void* copied = const_cast<void*>(argument);
+    VOXLUME_CUDA(cuLaunchKernel, function, blocks, 1, 1, gpu::threads_per_block, 1, 1, 0, nullptr, &copied,
+                 nullptr);
+  }
+
   Context context_;
+  std::map<const void*, std::shared_ptr<CUmod_st>> pass_modules_;
+  std::map<const PassCode*, CUfunction> passes_;
   std::shared_ptr<CUmod_st> module_;
   std::array<std::shared_ptr<CUevent_st>, 2> events_;
   std::array<CUfunction, gpu::kernel_count> functions_{};

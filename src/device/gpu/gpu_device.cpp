@@ -67,6 +67,23 @@ class GpuDevice final : public device::Device {
     return seconds;
   }
 
+  device::Memory allocate(std::size_t bytes) override {
+    device::Memory memory = machine_->allocate(bytes);
+    const std::vector<std::byte> zeros(std::min<std::size_t>(bytes, 1 << 22));
+    for (std::size_t done = 0; done < bytes; done += zeros.size())
+      upload(static_cast<std::byte*>(memory.get()) + done, zeros.data(),
+             std::min(bytes - done, zeros.size()));
+    return memory;
+  }
+  void upload(void* to, const void* from, std::size_t bytes) override { machine_->upload(to, from, bytes); }
+  void download(void* to, const void* from, std::size_t bytes) override {
+    machine_->download(to, from, bytes);
+  }
+  void run(const PassCode& code, const layout::PassArguments& arguments) override {
+    machine_->run(code, arguments);
+  }
+  double time(const std::function<void()>& work) override { return machine_->time(work); }
+
   void develop(std::span<const layout::Triple> radiance, const layout::Development& how,
                std::int32_t* pixels) override {
     for (std::size_t next = 0; next < radiance.size();) {

@@ -5,6 +5,7 @@
 #include "base/memory.hpp"
 #include "base/parallel.hpp"
 #include "base/stopwatch.hpp"
+#include "device/cpu/run_pass.hpp"
 
 namespace voxlume {
 
@@ -24,6 +25,10 @@ void HostMachine::launch(Kernel kernel, const Launch& launch) {
   parallel_ranges(launch.count, threads_per_block, [&](std::size_t begin, std::size_t end) {
     scalar::run_kernel(kernel, launch, static_cast<int>(begin), static_cast<int>(end));
   });
+}
+
+void HostMachine::run(const PassCode& code, const layout::PassArguments& arguments) {
+  cpu::run_pass(*code.scalar, arguments);
 }
 
 double HostMachine::time(const std::function<void()>& work) {

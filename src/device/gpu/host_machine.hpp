@@ -12,6 +12,7 @@ class HostMachine final : public Machine {
   void upload(void* to, const void* from, std::size_t bytes) override;
   void download(void* to, const void* from, std::size_t bytes) override;
   void launch(Kernel kernel, const Launch& launch) override;
+  void run(const PassCode& code, const layout::PassArguments& arguments) override;
   double time(const std::function<void()>& work) override;
 };
 

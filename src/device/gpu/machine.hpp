@@ -5,6 +5,7 @@
 #include <memory>
 
 #include "device/gpu/launch.hpp"
+#include "device/pass_code.hpp"
 
 namespace voxlume::gpu {
 
@@ -28,6 +29,7 @@ class Machine {
   /// Waits for everything before it.
   virtual void download(void* to, const void* from, std::size_t bytes) = 0;
   virtual void launch(Kernel kernel, const Launch& launch) = 0;
+  virtual void run(const PassCode& code, const layout::PassArguments& arguments) = 0;
   /// The seconds that the machine spends on what `work` gives it.
   virtual double time(const std::function<void()>& work) = 0;
 };

@@ -23,6 +23,16 @@ class DeviceScene {
     return scene.revision() == revision_ && up == up_ && compress_textures == compress_textures_;
   }
 
+  /// What an update did.
+  struct Changes {
+    bool any = false;
+    bool lights = false;   ///< What emits is not as it was.
+    bool rebuilt = false;  ///< It is another scene, or render space has moved: nothing carries over.
+  };
+
+  /// Catches up with `scene`. Throws `Error` if that is invalid.
+  Changes update(const Scene& scene, UpAxis up, bool compress_textures);
+
   /// With no ground.
   [[nodiscard]] const layout::Scene& view() const { return view_; }
   [[nodiscard]] device::Device& device() const { return device_; }

@@ -36,6 +36,7 @@ void resolve(gpu::Launch& launch) {
   resolve(1, scene.lamps.lamps, scene.lamps.slots, scene.lamps.nodes, sky.map.texels, sky.map.splits,
           sky.beams, sky.beam_slots);
   resolve(1, voxels.nodes, voxels.instances, voxels.pages, voxels.bricks, voxels.chunk_starts, voxels.words);
+  resolve(1, scene.instance_motions, scene.grid_motions);
   resolve(1, launch.tiles, launch.sums, launch.ray_counts, launch.development.cube);
   resolve(launch.count, launch.hits, launch.tallies, launch.radiance, launch.pixels);
   for (gpu::Queue* queue : {&launch.in, &launch.next, &launch.sky, &launch.lamps, &launch.fog}) {
