@@ -225,25 +225,16 @@ Camera Renderer::camera(const Scene& scene, const Settings& settings) {
 }
 
 Bitmap Renderer::develop(const Image& image, const Film& film) const {
-  if (film.cube) validate(*film.cube);
-  if (image.pixels.size() != static_cast<std::size_t>(image.width) * image.height)
-    fail("the image's pixels do not match its size");
   Bitmap bitmap;
-  state_->run([&] { bitmap = render::develop(state_->device(), image, film); });
+  state_->run([&] { bitmap = render::develop(state_->device(), image, {}, film, state_->passes); });
   return bitmap;
 }
 
 Bitmap Renderer::develop(const Frame& frame, const Film& film) const {
-  const std::vector<float>& alpha = frame.alpha.pixels;
-  if (alpha.empty()) return develop(frame.image, film);
-  if (alpha.size() != frame.image.pixels.size()) fail("the frame's alpha is not of its image's size");
-  // The tone map must see a surface's own colour, or partly covered pixels would get a dark rim.
-  Image straight = frame.image;
-  for (std::size_t i = 0; i < alpha.size(); ++i)
-    straight.pixels[i] = alpha[i] > 0 ? straight.pixels[i] / alpha[i] : Color{};
-  Bitmap bitmap = develop(straight, film);
-  for (std::size_t i = 0; i < alpha.size(); ++i)
-    bitmap.pixels[i].a = static_cast<std::uint8_t>(std::lround(std::clamp(alpha[i], 0.0f, 1.0f) * 255));
+  Bitmap bitmap;
+  state_->run([&] {
+    bitmap = render::develop(state_->device(), frame.image, frame.alpha.pixels, film, state_->passes);
+  });
   return bitmap;
 }
 

@@ -20,7 +20,7 @@ foreach(target ${VOXLUME_TARGETS})
   target_sources(voxlume_device PRIVATE $<TARGET_OBJECTS:voxlume_kernels_${target}>)
 endforeach()
 
-voxlume_add_passes(voxlume_device ../kernel/post/transfer.cpp split_channels)
+include(effects.cmake)
 
 if(NOT VOXLUME_HAS_CUDA)
   target_sources(voxlume_device PRIVATE cuda/absent.cpp)

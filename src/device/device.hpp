@@ -60,10 +60,6 @@ class Device {
   virtual void run(const PassCode& code, const layout::PassArguments& arguments) = 0;
   /// The seconds that the device spends on what `work` gives it.
   virtual double time(const std::function<void()>& work) = 0;
-
-  /// The cube of `how` is in the host's memory.
-  virtual void develop(std::span<const layout::Triple> radiance, const layout::Development& how,
-                       std::int32_t* pixels) = 0;
 };
 
 }  // namespace voxlume::device

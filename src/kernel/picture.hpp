@@ -98,6 +98,7 @@ class Output : public Channels<Output> {
 
   [[nodiscard]] VOXLUME_KERNEL int width() const { return picture_.width; }
   [[nodiscard]] VOXLUME_KERNEL int height() const { return picture_.height; }
+  [[nodiscard]] VOXLUME_KERNEL const layout::Picture& picture() const { return picture_; }
   VOXLUME_KERNEL Float operator[](int channel) const { return load(here_ + channel * picture_.plane); }
 
   VOXLUME_KERNEL void set(int channel, Float value) const {

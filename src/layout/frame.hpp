@@ -62,15 +62,4 @@ struct alignas(64) TileSums {
   float rows[tile_pixels + 1][4];
 };
 
-enum class ToneMap : std::int32_t { natural, neutral, agx, aces, reinhard, none };
-
-/// How radiance becomes 8-bit sRGB.
-struct Development {
-  float gain;
-  ToneMap tone_map;
-  const MapTexel* cube;    ///< Red changes fastest, then green.
-  std::int32_t cube_side;  ///< 0 for none.
-  Triple cube_lowest, cube_highest;
-};
-
 }  // namespace voxlume::layout

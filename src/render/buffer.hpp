@@ -16,6 +16,7 @@ class Buffer {
   [[nodiscard]] const layout::Picture& picture() const { return picture_; }
   operator const layout::Picture&() const { return picture_; }
   explicit operator bool() const { return memory_ != nullptr; }
+  [[nodiscard]] bool is_shared() const { return memory_.use_count() > 1; }
 
   /// Some of its channels.
   [[nodiscard]] Buffer channels(int first, int count) const;

@@ -1,24 +1,36 @@
 #include "render/develop.hpp"
 
-#include "render/convert.hpp"
+#include <algorithm>
+
+#include <voxlume/parameters.hpp>
+
+#include "base/fail.hpp"
+#include "render/passes/pass_runner.hpp"
 
 namespace voxlume::render {
 
-Bitmap develop(device::Device& device, const Image& image, const Film& film) {
-  layout::Development how{std::exp2(film.exposure_ev), static_cast<layout::ToneMap>(film.tonemap)};
-  std::vector<layout::MapTexel> entries;
-  if (film.cube) {
-    for (const Color entry : film.cube->entries) entries.push_back({to_layout(entry)});
-    how = {how.gain,
-           how.tone_map,
-           entries.data(),
-           film.cube->side,
-           to_layout(film.cube->lowest),
-           to_layout(film.cube->highest)};
-  }
+Bitmap develop(device::Device& device, const Image& image, std::span<const float> alpha, Film film,
+               std::span<const Pass> passes, int frame) {
+  if (film.cube) validate(*film.cube);
+  if (image.pixels.size() != static_cast<std::size_t>(image.width) * image.height)
+    fail("the image's pixels do not match its size");
+  if (!alpha.empty() && alpha.size() != image.pixels.size())
+    fail("the frame's alpha is not of its image's size");
+  film.transparent = !alpha.empty();
+
+  PassRunner runner(device);
+  runner.begin(passes, {}, {}, frame);
   Bitmap bitmap(image.width, image.height);
-  device.develop({reinterpret_cast<const layout::Triple*>(image.pixels.data()), image.pixels.size()}, how,
-                 reinterpret_cast<std::int32_t*>(bitmap.pixels.data()));
+  // In strips, a huge picture takes little memory. But a pass of the user's may read any pixel.
+  constexpr int strip_words = 1 << 18;
+  const bool whole = std::ranges::count(passes, PassPoint::tone_map, &Pass::after) > 0;
+  const int rows = whole ? image.height : 1 + strip_words / (image.width + layout::picture_margin);
+  for (int top = 0; top < image.height && image.width > 0; top += rows) {
+    const Buffer strip =
+        runner.upload(image.width, std::min(rows, image.height - top), &image.at(0, top),
+                      alpha.empty() ? nullptr : &alpha[static_cast<std::size_t>(top) * image.width]);
+    runner.show_rows(strip, film, top, &bitmap.at(0, top));
+  }
   return bitmap;
 }
 

@@ -49,13 +49,6 @@ class CpuDevice final : public device::Device {
     return clock.seconds();
   }
 
-  void develop(std::span<const layout::Triple> radiance, const layout::Development& how,
-               std::int32_t* pixels) override {
-    parallel_ranges(radiance.size(), 16384, [&](std::size_t begin, std::size_t end) {
-      kernels_.develop(radiance.data() + begin, end - begin, how, pixels + begin);
-    });
-  }
-
  private:
   const Kernels& kernels_;
 };

@@ -17,8 +17,6 @@ struct Kernels {
   std::uint64_t (*render_tile)(const layout::Scene&, const layout::Frame&, const layout::Tile&,
                                layout::TileSums& sums);
   void (*trace)(const layout::Scene&, const layout::RayColumns&, const layout::HitColumns&);
-  void (*develop)(const layout::Triple* radiance, std::size_t count, const layout::Development&,
-                  std::int32_t* pixels);
 };
 
 }  // namespace voxlume::cpu

@@ -24,9 +24,7 @@ struct Workspace {
   Scratch<Tally> tallies;
   Scratch<layout::Tile> tiles;
   Scratch<layout::TileSums> sums;
-  Scratch<std::int32_t> sizes, pixels;
-  Scratch<layout::Triple> radiance;
-  Scratch<layout::MapTexel> cube;
+  Scratch<std::int32_t> sizes;
   Scratch<float> ray_counts;
 };
 
@@ -83,25 +81,6 @@ class GpuDevice final : public device::Device {
     machine_->run(code, arguments);
   }
   double time(const std::function<void()>& work) override { return machine_->time(work); }
-
-  void develop(std::span<const layout::Triple> radiance, const layout::Development& how,
-               std::int32_t* pixels) override {
-    for (std::size_t next = 0; next < radiance.size();) {
-      const Launch launch = shrinking([&] {
-        const auto part = radiance.subspan(next, std::min(radiance.size() - next, largest_wave_));
-        layout::Development there = how;
-        const std::size_t side = how.cube_side;
-        if (side > 0) there.cube = work_.cube.upload(*machine_, {how.cube, side * side * side});
-        return Launch{.count = static_cast<std::int32_t>(part.size()),
-                      .radiance = work_.radiance.upload(*machine_, part),
-                      .pixels = work_.pixels.reserve(*machine_, part.size()),
-                      .development = there};
-      });
-      machine_->launch(Kernel::develop_pixels, launch);
-      machine_->download(pixels + next, launch.pixels, launch.count * sizeof(std::int32_t));
-      next += launch.count;
-    }
-  }
 
  private:
   /// Of the next paths, and of the shadow rays to the sky, to lamps and from fog.

@@ -14,8 +14,7 @@
   X(shade_paths)               \
   X(settle_shadows)            \
   X(cross_shadows)             \
-  X(sum_tiles)                 \
-  X(develop_pixels)
+  X(sum_tiles)
 
 namespace voxlume::gpu {
 
@@ -72,10 +71,6 @@ struct Launch {
   Tally* tallies;
   layout::TileSums* sums;
   float* ray_counts;  ///< Of each pixel.
-
-  const layout::Triple* radiance;
-  std::int32_t* pixels;
-  layout::Development development;
 };
 
 }  // namespace voxlume::gpu

@@ -2,8 +2,7 @@
 #pragma once
 
 #include "kernel/color.hpp"
-#include "kernel/tables.hpp"
-#include "layout/frame.hpp"
+#include "layout/effects.hpp"
 
 namespace voxlume::VOXLUME_TARGET {
 
@@ -56,33 +55,6 @@ VOXLUME_KERNEL Vec3 tone_map(layout::ToneMap map, Vec3 c) {
       return each_channel(c, [](Float v) VOXLUME_LAMBDA { return v / (1.0f + v); });
     default: return c;
   }
-}
-
-/// Interpolates among the four corners of a tetrahedron, which keeps greys on the cube's diagonal.
-VOXLUME_KERNEL Vec3 look_up(const layout::Development& how, Vec3 c) {
-  const Vec3 lowest = splat(how.cube_lowest), span = splat(how.cube_highest) - lowest, from = c - lowest;
-  const int side = how.cube_side;
-  const Vec3 at = Vec3{saturate(from.x / span.x), saturate(from.y / span.y), saturate(from.z / span.z)} *
-                  to_float(side - 1);
-  const Cell cell = clamp(floor_to_int(at), {0, 0, 0}, {side - 2, side - 2, side - 2});
-  const Vec3 f = at - to_float(cell);
-  const Float most = max_component(f), least = min_component(f), middle = f.x + f.y + f.z - most - least;
-  const Int first = cell.x + (cell.y + cell.z * side) * side, last = first + (1 + side + side * side);
-  const Int first_step = select(f.x == most, 1, select(f.y == most, side, side * side));
-  const Int last_step = select(f.z == least, side * side, select(f.y == least, side, 1));
-  const auto entry = [&](Int i) VOXLUME_LAMBDA { return gather(how.cube, i)[&layout::MapTexel::radiance]; };
-  return entry(first) * (1.0f - most) + entry(first + first_step) * (most - middle) +
-         entry(last - last_step) * (middle - least) + entry(last) * least;
-}
-
-/// Opaque 8-bit sRGB, red in the lowest byte.
-VOXLUME_KERNEL Int develop_pixel(const layout::Development& how, Vec3 radiance) {
-  Vec3 c = each_channel(tone_map(how.tone_map, radiance * how.gain),
-                        [](Float v) VOXLUME_LAMBDA { return linear_to_srgb(saturate(v)); });
-  if (how.cube_side > 0) c = look_up(how, c);
-  const Cell bytes =
-      floor_to_int(each_channel(c, [](Float v) VOXLUME_LAMBDA { return saturate(v) * 255.0f + 0.5f; }));
-  return bytes.x | bytes.y << 8 | bytes.z << 16 | 0xff000000u;
 }
 
 }  // namespace voxlume::VOXLUME_TARGET

@@ -37,8 +37,8 @@ void resolve(gpu::Launch& launch) {
           sky.beams, sky.beam_slots);
   resolve(1, voxels.nodes, voxels.instances, voxels.pages, voxels.bricks, voxels.chunk_starts, voxels.words);
   resolve(1, scene.instance_motions, scene.grid_motions);
-  resolve(1, launch.tiles, launch.sums, launch.ray_counts, launch.development.cube);
-  resolve(launch.count, launch.hits, launch.tallies, launch.radiance, launch.pixels);
+  resolve(1, launch.tiles, launch.sums, launch.ray_counts);
+  resolve(launch.count, launch.hits, launch.tallies);
   for (gpu::Queue* queue : {&launch.in, &launch.next, &launch.sky, &launch.lamps, &launch.fog}) {
     resolve(launch.count, queue->rays, queue->items);
     resolve(1, queue->size);

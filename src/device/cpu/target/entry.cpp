@@ -1,7 +1,6 @@
 /// This target's table of entry points, and those of them that only move data into lanes.
 
 #include "device/cpu/target/schedule.hpp"
-#include "kernel/post/tone_map.hpp"
 
 namespace voxlume::VOXLUME_TARGET {
 namespace {
@@ -35,21 +34,8 @@ void trace_query(const layout::Scene& scene, const layout::RayColumns& in, const
   (in.query == Query::closest ? trace_columns<Query::closest> : trace_columns<Query::any>)(scene, in, out);
 }
 
-void develop(const layout::Triple* radiance, std::size_t count, const layout::Development& how,
-             std::int32_t* pixels) {
-  for (std::size_t i = 0; i < count; i += lane_count) {
-    const int size = static_cast<int>(count - i < lane_count ? count - i : lane_count);
-    const auto* words = reinterpret_cast<const std::int32_t*>(radiance + i);
-    const Int at = min(lane_index(), size - 1) * 3;
-    const Vec3 color{float_from_bits(gather(words, at)), float_from_bits(gather(words, at + 1)),
-                     float_from_bits(gather(words, at + 2))};
-    const Int encoded = develop_pixel(how, color);
-    __builtin_memcpy(pixels + i, &encoded, size * sizeof(std::int32_t));
-  }
-}
-
 }  // namespace
 
-extern const cpu::Kernels kernels{lane_count, render_tile, trace_query, develop};
+extern const cpu::Kernels kernels{lane_count, render_tile, trace_query};
 
 }  // namespace voxlume::VOXLUME_TARGET

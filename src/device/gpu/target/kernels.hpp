@@ -3,7 +3,6 @@
 
 #include "device/gpu/launch.hpp"
 #include "kernel/path/vertex.hpp"
-#include "kernel/post/tone_map.hpp"
 #include "kernel/trace/compressed.hpp"
 #include "kernel/trace/loose.hpp"
 #include "kernel/trace/voxel_single.hpp"
@@ -128,10 +127,6 @@ VOXLUME_KERNEL void sum_tiles(const gpu::Launch& launch, int pixel) {
   float* row = launch.sums[pixel / layout::tile_pixels].rows[first(place.x + place.y * layout::tile_side)];
   for (int column = 0; column < 4; ++column) row[column] = sum.columns[column];
   launch.ray_counts[pixel] = sum.rays;
-}
-
-VOXLUME_KERNEL void develop_pixels(const gpu::Launch& launch, int i) {
-  launch.pixels[i] = first(develop_pixel(launch.development, splat(launch.radiance[i])));
 }
 
 }  // namespace voxlume::VOXLUME_TARGET
