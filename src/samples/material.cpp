@@ -111,32 +111,49 @@ void add_lights(const Assembly& stage) {
   softbox({6, 7, 8.8f}, 112, 40, 2.5, 8);
 }
 
+struct Ball {
+  Id<Object> object;
+  Transform rest;
+  int row;
+
+  /// A hop takes two seconds and half a turn, and each row starts a little after the one before.
+  [[nodiscard]] Transform pose(double seconds) const {
+    const double degrees = 90 * std::max(seconds - 0.15 * row, 0.0);
+    Transform turned = at({}, degrees) * rest;
+    turned.origin = rest.origin + y_axis * (0.4 * std::pow(std::sin(radians(degrees)), 2));
+    return turned;
+  }
+};
+
 }  // namespace
 
-Scene material() {
+AnimatedScene material() {
   Scene scene;
   const Assembly stage{scene};
   add_steps(stage);
   add_lights(stage);
   const std::vector<Row> kinds = rows(scene);
+  std::vector<Ball> balls;
   for (int kind = 0; kind < std::ssize(kinds); ++kind) {
     for (int i = 0; i < 3; ++i) {
       // Seven rows come down the upper steps, and the last two lie along the lowest.
       const Double3 foot = kind < 7 ? on_step(i, kind - 3) : on_step(3, 4 * (kind - 7) + i - 3);
       const Double3 center = foot + y_axis * (radius + 0.002);
-      const auto look = scene.add(kinds[kind][i]);
+      Object ball{Sphere{radius}, scene.add(kinds[kind][i]), at(center)};
       if (kinds[kind][i].abbe) {
-        stage.add(cut_ball(), look, at(center, 25, normalize(Double3{1, 0, 1})));
-      } else {
-        stage.ball(center, radius, look);
+        ball.shape = scene.add(cut_ball());
+        ball.transform = at(center, 25, normalize(Double3{1, 0, 1}));
       }
+      balls.push_back({scene.add(ball), ball.transform, kind});
     }
   }
   Settings& settings = scene.settings;
   settings.camera = {.eye = Double3{0, 14.3, 22}, .target = Double3{0, 0.32, 0}, .fov_degrees = 11.7f};
   settings.environment.radiance = Color{0.22f, 0.235f, 0.28f};
   settings.ground.mode = GroundMode::off;
-  return scene;
+  return {std::move(scene), [balls](Scene& posed, double seconds) {
+            for (const Ball& ball : balls) posed.edit(ball.object).transform = ball.pose(seconds);
+          }};
 }
 
 }  // namespace voxlume::samples

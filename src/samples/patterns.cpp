@@ -5,14 +5,14 @@ namespace {
 
 constexpr float tau = 2 * std::numbers::pi_v<float>;
 
+}  // namespace
+
 float hashed(int x, int y) {
   std::uint32_t bits =
       static_cast<std::uint32_t>(x + 31) * 0x9e3779b1u ^ static_cast<std::uint32_t>(y + 17) * 0x85ebca6bu;
   bits = (bits ^ bits >> 15) * 0x2c1b3c6du;
   return static_cast<float>(bits >> 8) / (1 << 24);
 }
-
-}  // namespace
 
 float noise(float u, float v, int across, int down) {
   const float x = (u - std::floor(u)) * across, y = (v - std::floor(v)) * down;

@@ -10,6 +10,9 @@ using Paint = Float3;
 
 inline Paint mix(Paint a, Paint b, float t) { return a + (b - a) * std::clamp(t, 0.0f, 1.0f); }
 
+/// A value from 0 to 1 that has nothing to do with its neighbours'.
+float hashed(int x, int y);
+
 /// Smooth values from 0 to 1, with so many bumps across and down the unit square.
 float noise(float u, float v, int across, int down);
 

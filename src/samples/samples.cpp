@@ -10,14 +10,21 @@ namespace {
 
 struct Sample {
   std::string_view name;
-  Scene (*make)();
+  AnimatedScene (*make)();
   Double3 close_eye, close_target;  ///< For the wide projections.
   bool keeps_width = false;
+  bool rests = false;  ///< Moves only when it is asked to.
 };
 
+template <Scene (*Make)()>
+AnimatedScene still() {
+  return {Make()};
+}
+
 constexpr std::array all{Sample{"cornell", cornell, {0, 0.9, 0.75}, {0, 0.8, 0}},
-                         Sample{"material", material, {0, 2.2, 3}, {0, 0.6, 0}, true},
-                         Sample{"room", room, {0.2, 1.25, 2.9}, {0, 1, 0}}};
+                         Sample{"material", material, {0, 2.2, 3}, {0, 0.6, 0}, true, true},
+                         Sample{"room", still<room>, {0.2, 1.25, 2.9}, {0, 1, 0}},
+                         Sample{"cave", still<cave>, {4, 27, 30}, {0, 30, -60}}};
 
 const Sample& find(std::string_view name) {
   const auto* sample = std::ranges::find(all, name, &Sample::name);
@@ -35,7 +42,14 @@ std::vector<std::string> names() {
   return result;
 }
 
-Scene make(std::string_view name) { return find(name).make(); }
+Scene make(std::string_view name) { return find(name).make().scene; }
+
+AnimatedScene make_animated(std::string_view name, Switch play) {
+  const Sample& sample = find(name);
+  AnimatedScene made = sample.make();
+  if (play == Switch::off || (play == Switch::automatic && sample.rests)) made.update = nullptr;
+  return made;
+}
 
 Camera suited_camera(std::string_view name, const Settings& settings) {
   const Sample& sample = find(name);

@@ -1,6 +1,7 @@
 /// The built-in scenes, made with the public API alone.
 #pragma once
 
+#include <functional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -9,22 +10,36 @@
 
 namespace voxlume::samples {
 
+struct AnimatedScene {
+  Scene scene;
+  /// Poses the scene, or a copy, whatever its pose was before; it is made at 0 seconds. Empty if nothing
+  /// moves.
+  std::function<void(Scene&, double seconds)> update{};
+};
+
 std::vector<std::string> names();
 
 /// Throws `Error`, giving the nearest name, if there is no such scene.
 Scene make(std::string_view name);
 
+/// The same with its motion. Left to itself, `cornell` moves and `material` does not.
+AnimatedScene make_animated(std::string_view name, Switch play = Switch::automatic);
+
 /// The scene's own camera, as `settings` has it, suited to their projection and film. A wide projection
 /// stands among the exhibits, and a narrow picture of `material` still holds every sphere.
 Camera suited_camera(std::string_view name, const Settings& settings);
 
-/// A box of side 2 with a coated checker cube, a gold sphere and a glass cube under a ceiling light.
-Scene cornell();
+/// A box of side 2 with a coated checker cube, a gold sphere and a glass cube under a ceiling light. The
+/// glass cube turns, and a small ball orbits under the light.
+AnimatedScene cornell();
 
-/// Nine rows of three spheres on a flight of steps, a row for each kind of material.
-Scene material();
+/// Nine rows of three spheres on a flight of steps, a row for each kind of material. The rows hop in turn.
+AnimatedScene material();
 
 /// A sitting room at dusk, lit by two windows and one small bright lamp.
 Scene room();
+
+/// A voxel cavern with a river of lava, crystals, and thousands of glow-worms.
+Scene cave();
 
 }  // namespace voxlume::samples

@@ -50,6 +50,77 @@ TEST(SamplePatterns, NoiseHasNoSeam) {
   }
 }
 
+std::vector<Transform> poses(const Scene& scene) {
+  std::vector<Transform> result;
+  for (const Object& object : scene.all<Object>()) result.push_back(object.transform);
+  return result;
+}
+
+TEST(SampleAnimation, PlaysAsAsked) {
+  EXPECT_TRUE(make_animated("cornell").update);
+  EXPECT_FALSE(make_animated("cornell", Switch::off).update);
+  EXPECT_FALSE(make_animated("material").update);
+  EXPECT_TRUE(make_animated("material", Switch::on).update);
+}
+
+TEST(SampleAnimation, DependsOnTheTimeAlone) {
+  for (const char* name : {"cornell", "material"}) {
+    auto [scene, update] = make_animated(name, Switch::on);
+    const std::vector<Transform> made = poses(scene);
+    Scene copy = scene;
+    update(copy, 2.5);
+    EXPECT_NE(poses(copy), made) << name;
+    for (const double seconds : {7.0, 1.0, 2.5}) update(scene, seconds);
+    EXPECT_EQ(poses(scene), poses(copy)) << name;
+    update(scene, 0);
+    EXPECT_EQ(poses(scene), made) << name;
+  }
+}
+
+TEST(SampleAnimation, TheOccluderCirclesTheLampInFourSeconds) {
+  auto [scene, update] = cornell();
+  const Double3 start = poses(scene).back().origin, under_lamp{0, start.y, 0.2};
+  update(scene, 2);
+  EXPECT_NEAR(length((poses(scene).back().origin + start) / 2 - under_lamp), 0, 1e-9);
+  update(scene, 4);
+  EXPECT_NEAR(length(poses(scene).back().origin - start), 0, 1e-9);
+}
+
+TEST(Cave, HasThousandsOfLampsThatTouchNoOther) {
+  const Scene scene = cave();
+  const VoxelGrid& grid = scene.all<VoxelGrid>().back();
+  const Bounds bounds = grid.bounds();
+  // A seventh of the roof is enough to count, and quick.
+  int lamps = 0;
+  const Int3 lower(bounds.lower), upper(bounds.upper);
+  for (int x = lower.x; x < upper.x; x += 7) {
+    for (int y = upper.y / 3; y < upper.y; ++y) {
+      for (int z = lower.z; z < upper.z; ++z) {
+        const Voxel voxel = grid.get({x, y, z});
+        if (!voxel || (voxel.bits & Voxel::color_flag) != 0) continue;
+        const bool glows = luminance(scene.get(grid.block_types[voxel.bits - 1].material).emission) > 0;
+        const auto is_clear = [&](Int3 step) {
+          return !grid.get(Int3{x, y, z} + step) && !grid.get(Int3{x, y, z} - step);
+        };
+        if (glows && is_clear({1, 0, 0}) && is_clear({0, 1, 0}) && is_clear({0, 0, 1})) ++lamps;
+      }
+    }
+  }
+  EXPECT_GT(7 * lamps, 2000);
+}
+
+TEST(Cave, IsSealedAndAlwaysTheSame) {
+  const auto all_round = [](float outside) {
+    Scene scene = cave();
+    scene.settings.camera.projection = Projection::equirect;
+    scene.settings.film = {.width = 96, .height = 48};
+    scene.settings.sampling = {.spp = 1, .bounces = 0, .denoise = Denoise::off};
+    scene.settings.environment.radiance = Color{outside, outside, outside};
+    return Renderer({.device = DeviceKind::cpu}).render(scene).image.pixels;
+  };
+  EXPECT_EQ(all_round(0), all_round(100));
+}
+
 class Sample : public ::testing::TestWithParam<std::string> {};
 
 TEST_P(Sample, IsWellExposedAsItComes) {
