@@ -29,6 +29,8 @@ struct Texture {
   Channel channel = Channel::red;
   float low = 0, high = 1;
   bool compress = false;  ///< Keeps it block-compressed, in an eighth of the memory or a quarter with alpha.
+
+  bool operator==(const Texture&) const = default;
 };
 
 struct Material;
@@ -38,6 +40,8 @@ struct Layer {
   Id<Material> material{};
   float weight = 1;  ///< Its share is this over the sum of the weights at that place.
   Texture weight_texture{};
+
+  bool operator==(const Layer&) const = default;
 };
 
 /// One layered model: a coat, over a sheen, over metal, glass, or a gloss on a diffuse base. The default is
@@ -95,6 +99,8 @@ struct Material {
 
   /// With any, the material is their blend, and its other members are unused. A layer is not itself a blend.
   std::vector<Layer> layers{};
+
+  bool operator==(const Material&) const = default;
 
   /// Calls `visit` with each `Texture` of `material`, which may be const.
   template <class Self, class Visit>

@@ -10,6 +10,7 @@
 #include <vector>
 
 #include <voxlume/id.hpp>
+#include <voxlume/journal.hpp>
 #include <voxlume/material.hpp>
 #include <voxlume/math.hpp>
 
@@ -38,6 +39,8 @@ struct PlacedVoxel {
 
 struct BlockType {
   Id<Material> material;
+
+  bool operator==(const BlockType&) const = default;
 };
 
 class VoxelChunk;
@@ -63,12 +66,16 @@ class VoxelGrid {
   [[nodiscard]] Bounds bounds() const;
   [[nodiscard]] std::size_t memory_bytes() const;
   [[nodiscard]] const Chunks& chunks() const { return chunks_; }
+  /// Of the chunks that were edited.
+  [[nodiscard]] const Journal<Chunks::key_type>& journal() const { return journal_; }
 
  private:
   void edit_chunks(std::span<const Int3> coordinates,
                    const std::function<VoxelChunk(std::size_t, const VoxelChunk&)>& edit);
 
   Chunks chunks_;
+  Bounds bounds_;
+  Journal<Chunks::key_type> journal_;
 };
 
 }  // namespace voxlume

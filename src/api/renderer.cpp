@@ -110,11 +110,14 @@ class Renderer::State {
 
   const render::DeviceScene& build(const Scene& scene, const Settings& settings) {
     validate(settings);
-    if (!built_ || !built_->is_current(scene, scene.up_axis(settings), settings.compress_textures)) {
-      const Stopwatch clock;
+    const Stopwatch clock;
+    render::DeviceScene::Changes changes{true, true, true};
+    if (built_) {
+      changes = built_->update(scene, scene.up_axis(settings), settings.compress_textures);
+    } else {
       built_.emplace(scene, scene.up_axis(settings), *device_, settings.compress_textures);
-      unreported_build_ms += clock.milliseconds();
     }
+    if (changes.any) unreported_build_ms += clock.milliseconds();
     return *built_;
   }
 

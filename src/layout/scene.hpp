@@ -53,6 +53,7 @@ struct alignas(16) Instance {
   Affine to_local, to_world;
   std::int32_t root;  ///< A link.
   std::int32_t material;
+  std::int32_t in_lamps;  ///< Not 0 if what it emits is among the scene's lamps.
 };
 
 /// Takes a point of an instance to where it was before the scene's last update.

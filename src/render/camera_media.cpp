@@ -37,7 +37,7 @@ void find_camera_media(const Scene& scene, const DeviceScene& built, Double3 eye
   for (std::size_t i = 0; const Object& object : scene.all<Object>()) {
     const Bounds& box = built.extents().each[i++];
     const layout::Material& material = materials.materials[materials.index_of(object.material)];
-    if (material.optics.medium == 0 || material.cover.opacity < 1 ||
+    if (!object.visible || material.optics.medium == 0 || material.cover.opacity < 1 ||
         max_component(max(box.lower - point, point - box.upper)) > 0)
       continue;
     const Double3 local = object.transform.inverse().point(point);

@@ -35,6 +35,7 @@ void visit_outline(const Scene& scene, const DeviceScene& built, const Visit& vi
     return;
   }
   for (const Object& object : objects) {
+    if (!object.visible) continue;
     const Transform transform = built.to_render() * object.transform;
     if (const auto* sphere = std::get_if<Sphere>(&object.shape)) {
       visit(transform.origin,

@@ -59,7 +59,8 @@ Extents::Extents(const Scene& scene) : each(scene.all<Object>().size()) {
   const auto meshes = scene.all<Mesh>();
   std::vector<std::size_t> uses(meshes.size());
   for (const Object& object : objects) {
-    if (const auto* mesh = std::get_if<Id<Mesh>>(&object.shape)) ++uses[mesh->index];
+    if (const auto* mesh = std::get_if<Id<Mesh>>(&object.shape); mesh != nullptr && object.visible)
+      ++uses[mesh->index];
   }
   const auto is_clustered = [&](std::size_t mesh) {
     return uses[mesh] > 8 && meshes[mesh].positions.size() > 128;
@@ -71,7 +72,8 @@ Extents::Extents(const Scene& scene) : each(scene.all<Object>().size()) {
   std::ranges::transform(scene.all<VoxelGrid>(), grids.begin(), &VoxelGrid::bounds);
 
   parallel_for(objects.size(), 1, [&](std::size_t i) {
-    const auto& [shape, material, transform] = objects[i];
+    const auto& [shape, material, transform, visible] = objects[i];
+    if (!visible) return;
     if (const auto* grid = std::get_if<Id<VoxelGrid>>(&shape)) each[i] = transform.bounds(grids[grid->index]);
     if (const auto* sphere = std::get_if<Sphere>(&shape)) each[i] = sphere_bounds(*sphere, transform);
     if (const auto* mesh = std::get_if<Id<Mesh>>(&shape)) {
@@ -81,6 +83,7 @@ Extents::Extents(const Scene& scene) : each(scene.all<Object>().size()) {
   });
   // Only a cluster that might widen the whole needs a look at its vertices.
   for (std::size_t i = 0; i < objects.size(); ++i) {
+    if (!objects[i].visible) continue;
     const auto* mesh = std::get_if<Id<Mesh>>(&objects[i].shape);
     if (mesh == nullptr || !is_clustered(mesh->index)) all.extend(each[i]);
     if (mesh == nullptr || holds(all, each[i])) continue;

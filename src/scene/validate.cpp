@@ -18,8 +18,15 @@ bool in_range(Double3 p) {
 }
 
 template <class T>
-void check_optional(const Scene& scene, Id<T> id) {
-  if (id) std::ignore = scene.get(id);
+void check_held(const Scene& scene, Id<T> id, std::string_view noun) {
+  if (id.index < scene.all<T>().size() && !scene.contains(id))
+    fail("it uses {} {}, which was removed", noun, id.index);
+  std::ignore = scene.get(id);
+}
+
+template <class T>
+void check_optional(const Scene& scene, Id<T> id, std::string_view noun) {
+  if (id) check_held(scene, id, noun);
 }
 
 void check(const Scene& /*scene*/, const Bitmap& bitmap) {
@@ -35,7 +42,7 @@ void check(const Scene& /*scene*/, const Bitmap& bitmap) {
 void check(const Scene& scene, const Material& material) {
   validate(material);
   Material::each_texture(material, [&](const Texture& texture) {
-    check_optional(scene, texture.bitmap);
+    check_optional(scene, texture.bitmap, "bitmap");
     for (const float factor : {texture.low, texture.high}) {
       if (!(factor >= 0 && factor <= 1e6f)) fail("a texture's low and high must be 0 to 1e6, not {}", factor);
     }
@@ -47,6 +54,7 @@ void check(const Scene& scene, const Material& material) {
   if (material.layers.size() > Material::most_layers)
     fail("it has {} layers, and may have at most {}", material.layers.size(), Material::most_layers);
   for (const Layer& layer : material.layers) {
+    check_optional(scene, layer.material, "material");
     if (layer.material && !scene.get(layer.material).layers.empty()) fail("a layer may not have layers");
     if (!(layer.weight >= 0 && layer.weight <= 1e6f))
       fail("a layer's weight must be 0 to 1e6, not {}", layer.weight);
@@ -69,7 +77,7 @@ void check(const Scene& /*scene*/, const Mesh& mesh) {
 }
 
 void check(const Scene& scene, const VoxelGrid& grid) {
-  for (const BlockType& type : grid.block_types) check_optional(scene, type.material);
+  for (const BlockType& type : grid.block_types) check_optional(scene, type.material, "material");
   for (const auto& [key, chunk] : grid.chunks()) {
     for (int brick = 0; brick < VoxelChunk::brick_count; ++brick) {
       for (const std::uint32_t bits : chunk->palette(brick)) {
@@ -85,9 +93,9 @@ void check(const Scene& scene, const VoxelGrid& grid) {
 }
 
 void check(const Scene& scene, const Object& object) {
-  check_optional(scene, object.material);
-  if (const auto* mesh = std::get_if<Id<Mesh>>(&object.shape)) std::ignore = scene.get(*mesh);
-  if (const auto* grid = std::get_if<Id<VoxelGrid>>(&object.shape)) std::ignore = scene.get(*grid);
+  check_optional(scene, object.material, "material");
+  if (const auto* mesh = std::get_if<Id<Mesh>>(&object.shape)) check_held(scene, *mesh, "mesh");
+  if (const auto* grid = std::get_if<Id<VoxelGrid>>(&object.shape)) check_held(scene, *grid, "voxel grid");
   if (const auto* sphere = std::get_if<Sphere>(&object.shape)) {
     if (!(sphere->radius > 0 && sphere->radius <= limits::coordinate))
       fail("its radius is {}", sphere->radius);
@@ -115,6 +123,7 @@ void check(const Scene& /*scene*/, const DirectionalLight& light) {
 template <class T>
 void check_all(const Scene& scene, std::string_view noun) {
   for (const T& item : scene.all<T>()) {
+    if (!scene.id_at<T>(&item - scene.all<T>().data())) continue;
     try {
       check(scene, item);
     } catch (const Error& error) {

@@ -14,6 +14,23 @@ namespace {
 Int3 chunk_of(Int3 cell) { return {cell.x >> 5, cell.y >> 5, cell.z >> 5}; }
 std::tuple<int, int, int> key_of(Int3 chunk) { return {chunk.x, chunk.y, chunk.z}; }
 
+/// The number of edited chunks that a grid remembers, beside one for each that it has.
+constexpr std::size_t remembered_chunks = 4096;
+
+Bounds bounds_of(Int3 coordinates, const VoxelChunk& chunk) {
+  const Double3 corner = Double3(coordinates) * VoxelChunk::side;
+  return {corner + chunk.bounds().lower, corner + chunk.bounds().upper};
+}
+
+/// Whether a part of `whole` has drawn back from one of its sides.
+bool retreats(const Bounds& whole, const Bounds& before, const Bounds& after) {
+  for (int axis = 0; axis < 3; ++axis) {
+    if (before.lower[axis] == whole.lower[axis] && after.lower[axis] > before.lower[axis]) return true;
+    if (before.upper[axis] == whole.upper[axis] && after.upper[axis] < before.upper[axis]) return true;
+  }
+  return false;
+}
+
 }  // namespace
 
 Voxel VoxelGrid::get(Int3 cell) const {
@@ -82,19 +99,33 @@ void VoxelGrid::fill(Int3 lower, Int3 upper, const std::function<Voxel(Int3)>& v
 void VoxelGrid::edit_chunks(std::span<const Int3> coordinates,
                             const std::function<VoxelChunk(std::size_t, const VoxelChunk&)>& edit) {
   static const VoxelChunk nothing;
+  const auto current = [&](std::size_t i) -> const VoxelChunk& {
+    const auto found = chunks_.find(key_of(coordinates[i]));
+    return found == chunks_.end() ? nothing : *found->second;
+  };
   std::vector<std::shared_ptr<const VoxelChunk>> results(coordinates.size());
   parallel_for(coordinates.size(), 1, [&](std::size_t i) {
-    const auto found = chunks_.find(key_of(coordinates[i]));
-    VoxelChunk chunk = edit(i, found == chunks_.end() ? nothing : *found->second);
-    if (chunk.count() > 0) results[i] = std::make_shared<VoxelChunk>(std::move(chunk));
+    VoxelChunk chunk = edit(i, current(i));
+    if (std::ranges::equal(chunk.words(), current(i).words())) return;
+    results[i] = std::make_shared<VoxelChunk>(std::move(chunk));
   });
+  bounds_ = bounds();
+  bool shrinks = false;
   for (std::size_t i = 0; i < coordinates.size(); ++i) {
-    if (results[i]) {
+    if (!results[i]) continue;
+    const Bounds box = bounds_of(coordinates[i], *results[i]);
+    shrinks = shrinks || retreats(bounds_, bounds_of(coordinates[i], current(i)), box);
+    bounds_.extend(box);
+    if (results[i]->count() > 0) {
       chunks_[key_of(coordinates[i])] = std::move(results[i]);
     } else {
       chunks_.erase(key_of(coordinates[i]));
     }
+    journal_.note(key_of(coordinates[i]), remembered_chunks + chunks_.size());
   }
+  if (!shrinks) return;
+  bounds_ = {};
+  for (const auto& [key, chunk] : chunks_) bounds_.extend(bounds_of(chunk_at(key), *chunk));
 }
 
 std::uint64_t VoxelGrid::count() const {
@@ -103,14 +134,7 @@ std::uint64_t VoxelGrid::count() const {
   return total;
 }
 
-Bounds VoxelGrid::bounds() const {
-  Bounds result;
-  for (const auto& [key, chunk] : chunks_) {
-    const Double3 corner = Double3(chunk_at(key)) * VoxelChunk::side;
-    result.extend({corner + chunk->bounds().lower, corner + chunk->bounds().upper});
-  }
-  return result;
-}
+Bounds VoxelGrid::bounds() const { return chunks_.empty() ? Bounds{} : bounds_; }
 
 std::size_t VoxelGrid::memory_bytes() const {
   std::size_t total = 0;

@@ -41,17 +41,17 @@ VOXLUME_KERNEL Float lamp_pdf(const layout::Scene& scene, const Ray& ray, const 
   const Float distance = behind + hit.t;
   Float pdf = flat_lamp_pdf(nominal_density(scene.lamps, emission, distance), distance,
                             dot(point.normal, ray.direction));
-  if (const Mask round = (hit.source == 0) & has_any(hit.primitive, layout::hit_sphere_flag); any(round)) {
+  if (const Mask round = (hit.source >= 0) & has_any(hit.primitive, layout::hit_sphere_flag); any(round)) {
     using S = layout::Sphere;
     const auto sphere = gather(scene.spheres, select(round, hit.primitive ^ layout::hit_sphere_flag, 0));
-    const Vec3 toward = sphere[&S::center] - ray.at(-behind);
-    pdf = select(
-        round,
-        SphereCone(toward, sphere[&S::radius]).pdf(nominal_density(scene.lamps, emission, length(toward))),
-        pdf);
+    const Affine to_world =
+        gather(scene.instances, select(round, hit.source, 0))[&layout::Instance::to_world];
+    const Vec3 toward = to_world.point(sphere[&S::center]) - ray.at(-behind);
+    const Float radius = sphere[&S::radius] * length(to_world.x);
+    pdf = select(round,
+                 SphereCone(toward, radius).pdf(nominal_density(scene.lamps, emission, length(toward))), pdf);
     // From outside, samples land on the near side alone.
-    pdf =
-        select(round & has_any(point.bits, point_behind) & (length(toward) > sphere[&S::radius]), 0.0f, pdf);
+    pdf = select(round & has_any(point.bits, point_behind) & (length(toward) > radius), 0.0f, pdf);
   }
   return select(has_any(point.bits, point_in_lamps), pdf, 0.0f);
 }

@@ -36,7 +36,7 @@ VOXLUME_KERNEL SurfacePoint through_instance(const layout::Scene& scene, const R
   point.paint.place.footprint = point.paint.place.footprint * length(local.direction);
   point.margin = to_world.magnitude(reach) * rounding_margin;
   point.material = select(instanced, instance[&I::material], point.material);
-  point.bits = select(instanced, point.bits & ~point_in_lamps, point.bits);
+  point.bits = select(instance[&I::in_lamps] == 0, point.bits & ~point_in_lamps, point.bits);
   return point;
 }
 

@@ -1,6 +1,7 @@
 #include "render/upload/device_scene.hpp"
 
 #include <algorithm>
+#include <utility>
 
 #include "device/albedo/tables.hpp"
 #include "render/convert.hpp"
@@ -17,11 +18,6 @@ Transform render_space(const Bounds& bounds, UpAxis up) {
   // A scene around the origin stays there: its subject is, however far its backdrop reaches.
   const bool stays = bounds.empty() || length(bounds.center()) <= length(bounds.size());
   return stays ? upright : upright * Transform::translate(-bounds.center());
-}
-
-const Scene& validated(const Scene& scene) {
-  scene.validate();
-  return scene;
 }
 
 GlassUse glass_use(const Scene& scene, const VoxelTables& voxels, const MaterialTables& materials) {
@@ -43,23 +39,46 @@ GlassUse glass_use(const Scene& scene, const VoxelTables& voxels, const Material
 
 }  // namespace
 
+DeviceScene::Tables::Tables(const Scene& scene, Extents boxes, const Transform& to_render,
+                            layout::BvhFormat format, bool compress_textures)
+    : extents(std::move(boxes)),
+      materials(scene, extents.each, compress_textures),
+      geometry(scene, to_render, extents.each, materials, format),
+      voxels(scene, to_render, materials),
+      lamps(scene, to_render, geometry, voxels, materials) {}
+
 DeviceScene::DeviceScene(const Scene& scene, UpAxis up, device::Device& device, bool compress_textures)
-    : device_(device),
-      revision_(scene.revision()),
-      up_(up),
-      compress_textures_(compress_textures),
-      extents_(validated(scene)),
-      to_render_(render_space(extents_.all, up)),
-      bounds_(to_render_.bounds(extents_.all)),
-      materials_(scene, extents_.each, compress_textures),
-      geometry_(scene, to_render_, extents_.each, materials_, device.bvh_format()),
-      voxels_(scene, to_render_, materials_),
-      lamps_(scene, to_render_, geometry_, voxels_, materials_),
-      glass_(glass_use(scene, voxels_, materials_)),
-      sky_(lamps_, device),
-      view_(upload()) {}
+    : device_(device) {
+  update(scene, up, compress_textures);
+}
+
+DeviceScene::Changes DeviceScene::update(const Scene& scene, UpAxis up, bool compress_textures) {
+  catch_up(scene, up, compress_textures);
+  return std::exchange(untold_, {});
+}
+
+void DeviceScene::catch_up(const Scene& scene, UpAxis up, bool compress_textures) {
+  const bool continues =
+      tables_ && up == up_ && compress_textures == compress_textures_ && scene.changes_since(revision_);
+  if (continues && scene.revision() == revision_) return;
+  scene.validate();
+  Extents extents(scene);
+  if (!continues) to_render_ = render_space(extents.all, up);
+  bounds_ = to_render_.bounds(extents.all);
+  tables_.reset();
+  tables_ = std::make_unique<Tables>(scene, std::move(extents), to_render_, device_.bvh_format(),
+                                     compress_textures);
+  glass_ = glass_use(scene, voxels(), materials());
+  sky_ = std::make_unique<DeviceSky>(lamps(), device_);
+  view_ = upload();
+  revision_ = scene.revision();
+  up_ = up;
+  compress_textures_ = compress_textures;
+  untold_ = {true, true, untold_.rebuilt || !continues};
+}
 
 layout::Scene DeviceScene::upload() const {
+  const auto& [extents_, materials_, geometry_, voxels_, lamps_] = *tables_;
   std::size_t slot = DeviceSky::slots;
   const auto mirror = [&](const auto& array) { return mirrored(device_, slot++, array); };
   const accel::BvhPart& world = geometry_.world;

@@ -38,12 +38,14 @@ class Plan {
   Plan(const Scene& scene, const MaterialTables& materials)
       : scene_(scene), materials_(materials), uses_(scene.all<Mesh>().size()) {
     for (const Object& object : scene.all<Object>()) {
-      if (const auto* mesh = std::get_if<Id<Mesh>>(&object.shape)) ++uses_[mesh->index];
+      if (const auto* mesh = std::get_if<Id<Mesh>>(&object.shape); mesh != nullptr && object.visible)
+        ++uses_[mesh->index];
     }
   }
 
   void add(std::uint32_t index, const Transform& transform, const Bounds& box) {
     const Object& object = scene_.all<Object>()[index];
+    if (!object.visible) return;
     const Placement placement{index, materials_.index_of(object.material), transform, box};
     if (materials_.materials[placement.material].cover.opacity == 0) return;
     if (const auto* id = std::get_if<Id<Mesh>>(&object.shape))
@@ -56,7 +58,7 @@ class Plan {
   std::vector<MeshCopy> merged, prototypes;
   std::vector<layout::Sphere> spheres;
   std::vector<layout::Instance> instances{
-      {to_layout(Transform{}), to_layout(Transform{}), 0, 0}};  ///< `root` is a part.
+      {to_layout(Transform{}), to_layout(Transform{}), 0, 0, 1}};  ///< `root` is a part.
   std::vector<layout::Box> instance_bounds{{}};
   std::vector<std::uint32_t> merged_objects, sphere_objects, instance_objects{0};
 
@@ -102,7 +104,7 @@ class Plan {
   }
 
   void add_instance(std::int32_t part, const Placement& at) {
-    instances.push_back({to_layout(at.transform.inverse()), to_layout(at.transform), part, at.material});
+    instances.push_back({to_layout(at.transform.inverse()), to_layout(at.transform), part, at.material, 0});
     // With room for glass that has swollen.
     const Double3 room =
         Double3{1, 1, 1} *

@@ -174,10 +174,11 @@ LampTables::LampTables(const Scene& scene, const Transform& to_render, const Geo
                        const VoxelTables& voxels, MaterialTables& materials) {
   std::vector<double> lights;
   for (const DirectionalLight& light : scene.all<DirectionalLight>())
-    lights.push_back(luminance(light.irradiance));
+    if (light.visible) lights.push_back(luminance(light.irradiance));
   beam_light = std::accumulate(lights.begin(), lights.end(), 0.0);
   if (beam_light > 0) beam_slots = accel::build_alias_table(lights);
   for (const DirectionalLight& light : scene.all<DirectionalLight>()) {
+    if (!light.visible) continue;
     beams.push_back(
         {to_layout(-normalize(to_render.vector(light.direction))),
          to_layout(Double3(light.irradiance) * (beam_light / std::max(lights[beams.size()], 1e-300)))});
@@ -191,6 +192,7 @@ LampTables::LampTables(const Scene& scene, const Transform& to_render, const Geo
   });
   find_voxel_lamps(scene, voxels, materials, lamps);
   for (const PointLight& light : scene.all<PointLight>()) {
+    if (!light.visible) continue;
     lamps.push_back(point_lamp(light, to_render));
     highest_point = std::max<double>(highest_point, lamps.back().corner.y);
   }

@@ -151,7 +151,9 @@ VoxelTables::VoxelTables(const Scene& scene, const Transform& to_render, Materia
 
   for (const Object& object : scene.all<Object>()) {
     const auto* id = std::get_if<Id<VoxelGrid>>(&object.shape);
-    if (id == nullptr || slots[id->index].bounds.empty() || !is_invertible(object.transform)) continue;
+    if (id == nullptr || !object.visible || slots[id->index].bounds.empty() ||
+        !is_invertible(object.transform))
+      continue;
     const GridSlot& slot = slots[id->index];
     const Int3 first_cell = slot.first_chunk * VoxelChunk::side;
 
