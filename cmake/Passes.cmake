@@ -1,8 +1,26 @@
+# What the function below needs when another project calls it, which sees none of this one's variables.
+set(variables PROJECT_SOURCE_DIR VOXLUME_TARGETS VOXLUME_HAS_CUDA VOXLUME_CUDA_CODE CUDAToolkit_INCLUDE_DIRS)
+list(TRANSFORM VOXLUME_TARGETS PREPEND VOXLUME_FLAGS_ OUTPUT_VARIABLE flags)
+set_property(GLOBAL PROPERTY voxlume_variables ${variables} ${flags})
+foreach(variable IN LISTS variables flags)
+  set_property(GLOBAL PROPERTY voxlume_${variable} "${${variable}}")
+endforeach()
+unset(flags)
+
 # voxlume_add_passes(<target> <source> <name>...)
 #
 # Compiles a source of passes for every CPU target and for CUDA, and adds it to a CMake target. That target's
 # sources then find voxlume::passes::<name> in the header <stem of the source>_passes.hpp.
 function(voxlume_add_passes target source)
+  get_property(variables GLOBAL PROPERTY voxlume_variables)
+  foreach(variable ${variables})
+    get_property(${variable} GLOBAL PROPERTY voxlume_${variable})
+  endforeach()
+  foreach(text entries declarations definitions includes flags)
+    set(${text} "")
+  endforeach()
+  find_package(hwy REQUIRED)
+
   cmake_path(ABSOLUTE_PATH source NORMALIZE)
   cmake_path(GET source STEM stem)
   set(folder ${CMAKE_CURRENT_BINARY_DIR}/${target}_passes)
@@ -11,11 +29,14 @@ function(voxlume_add_passes target source)
     set(objects ${target}_${stem}_${cpu})
     add_library(${objects} OBJECT ${source})
     voxlume_compile_for(${objects} ${cpu})
+    target_compile_features(${objects} PRIVATE cxx_std_20)
     target_sources(${target} PRIVATE $<TARGET_OBJECTS:${objects}>)
     foreach(name ${ARGN})
       string(APPEND entries "namespace ${cpu} { extern const layout::PassEntry pass_${name}; }\n")
     endforeach()
   endforeach()
+
+  set_property(GLOBAL APPEND PROPERTY voxlume_scalar_passes ${target}_${stem}_scalar)
 
   set(fatbin nullptr)
   if(VOXLUME_HAS_CUDA)
@@ -43,6 +64,6 @@ function(voxlume_add_passes target source)
   file(CONFIGURE OUTPUT ${folder}/${stem}_passes.cc CONTENT
     "#include \"${stem}_passes.hpp\"\n#include \"device/pass_code.hpp\"\n${includes}namespace voxlume {\n${entries}${definitions}}\n")
   target_sources(${target} PRIVATE ${folder}/${stem}_passes.cc)
-  set_property(SOURCE ${folder}/${stem}_passes.cc PROPERTY INCLUDE_DIRECTORIES ${CMAKE_CURRENT_FUNCTION_LIST_DIR}/../src)
+  set_property(SOURCE ${folder}/${stem}_passes.cc PROPERTY INCLUDE_DIRECTORIES ${PROJECT_SOURCE_DIR}/src)
   target_include_directories(${target} PUBLIC ${folder})
 endfunction()

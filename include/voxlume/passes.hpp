@@ -21,7 +21,7 @@ enum class PassPoint { visibility, shading, denoiser, glass, tone_map };
 /// A copy of the number or plain struct that a pass's function takes. It must hold no pointer.
 class PassParameters {
  public:
-  /// For a function that takes an empty struct.
+  /// For a function that takes `NoParameters`.
   PassParameters() : bytes_(1) {}
 
   template <class T>

@@ -18,6 +18,8 @@
 
 namespace voxlume::VOXLUME_TARGET {
 
+struct NoParameters {};
+
 template <auto function, class = decltype(function)>
 struct PassCall;
 

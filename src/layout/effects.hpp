@@ -5,6 +5,14 @@
 
 namespace voxlume::layout {
 
+/// A blur keeps what it knows of its surroundings for squares of this side. A packet lies within one.
+inline constexpr int blur_tile = 16;
+
+/// Takes `keep` of a picture and `add` of a coarser one.
+struct Shares {
+  float keep, add;
+};
+
 enum class ToneMap : std::int32_t { natural, neutral, agx, aces, reinhard, none };
 
 /// How radiance becomes sRGB.

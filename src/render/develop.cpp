@@ -22,9 +22,8 @@ Bitmap develop(device::Device& device, const Image& image, std::span<const float
   runner.begin(passes, {}, {}, frame);
   Bitmap bitmap(image.width, image.height);
   // In strips, a huge picture takes little memory. But a pass of the user's may read any pixel.
-  constexpr int strip_words = 1 << 18;
   const bool whole = std::ranges::count(passes, PassPoint::tone_map, &Pass::after) > 0;
-  const int rows = whole ? image.height : 1 + strip_words / (image.width + layout::picture_margin);
+  const int rows = whole ? image.height : 1 + strip_pixels / (image.width + layout::picture_margin);
   for (int top = 0; top < image.height && image.width > 0; top += rows) {
     const Buffer strip =
         runner.upload(image.width, std::min(rows, image.height - top), &image.at(0, top),

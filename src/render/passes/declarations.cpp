@@ -56,6 +56,7 @@ void check_buffer(const std::string& buffer, const Pass& pass, std::span<const P
   const char* point = point_names.at(static_cast<std::size_t>(pass.after));
   if (is_renderers(buffer))
     fail("there is no '{}' after {}, where the renderer has {}", buffer, point, fmt::join(there, ", "));
+  if (buffer.starts_with("voxlume/")) fail("the name '{}' is kept for the effects", buffer);
   const Pass* writer = writer_of(buffer, passes);
   if (writer == nullptr) fail("no pass writes '{}', and the renderer has {}", buffer, fmt::join(there, ", "));
   if ((writer->after == PassPoint::tone_map) != (pass.after == PassPoint::tone_map))

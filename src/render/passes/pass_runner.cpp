@@ -29,11 +29,19 @@ void PassRunner::begin(std::span<const Pass> users, const Settings& settings, co
                        int frame) {
   check(users);
   passes_.assign(users.begin(), users.end());
-  std::ranges::move(lens_effects(settings.film.effects, camera, frame), std::back_inserter(passes_));
+  user_count_ = users.size();
+  effects_ = settings.film.effects;
+  camera_ = camera;
   frame_ = frame;
-  std::erase_if(kept_, [&](const auto& kept) { return writer_of(kept.first, passes_) == nullptr; });
+  plan_effects(settings.film.width, settings.film.height);
   std::erase_if(spares_, [](const Spare& old) { return !old.used; });
   for (Spare& old : spares_) old.used = false;
+}
+
+void PassRunner::plan_effects(int width, int height) {
+  passes_.resize(user_count_);
+  std::ranges::move(lens_effects(effects_, camera_, width, height), std::back_inserter(passes_));
+  std::erase_if(kept_, [&](const auto& kept) { return writer_of(kept.first, passes_) == nullptr; });
 }
 
 bool PassRunner::uses(PassPoint point, std::string_view buffer) const {
@@ -44,6 +52,10 @@ bool PassRunner::uses(PassPoint point, std::string_view buffer) const {
 }
 
 void PassRunner::run(PassPoint point, Buffers& buffers, std::vector<PassTime>& times) {
+  if (point == PassPoint::glass) {
+    const layout::Picture& traced = buffers.at("color");
+    plan_effects(traced.width, traced.height);
+  }
   run(passes_, point, buffers, times);
 }
 

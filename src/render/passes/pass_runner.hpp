@@ -4,6 +4,7 @@
 
 #include <voxlume/renderer.hpp>
 
+#include "layout/camera.hpp"
 #include "render/passes/transfer.hpp"
 
 namespace voxlume::render {
@@ -48,6 +49,7 @@ class PassRunner {
     bool used;  ///< In this frame.
   };
 
+  void plan_effects(int width, int height);
   void run(std::span<const Pass> list, PassPoint point, Buffers& buffers, std::vector<PassTime>& times);
   void run(const Pass& pass, Buffers& buffers);
   Buffer& find(const std::string& name, PassPoint point, Buffers& buffers);
@@ -55,7 +57,10 @@ class PassRunner {
 
   device::Device& device_;
   Transfer transfer_;
-  std::vector<Pass> passes_;
+  std::vector<Pass> passes_;  ///< The user's, and then the effects before the tone map.
+  std::size_t user_count_ = 0;
+  Effects effects_;
+  layout::Camera camera_{};
   int frame_ = 0;
   Buffers kept_;  ///< Those that passes have made.
   std::vector<Spare> spares_;

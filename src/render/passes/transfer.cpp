@@ -1,5 +1,7 @@
 #include "render/passes/transfer.hpp"
 
+#include <algorithm>
+
 #include "transfer_passes.hpp"
 
 namespace voxlume::render {
@@ -7,26 +9,41 @@ namespace {
 
 std::size_t bytes_of(const layout::Picture& packed) { return sizeof(float) * packed.stride * packed.height; }
 
+/// Calls `visit(strip, start)`, where `start` counts the host's words above the strip. A huge picture would
+/// otherwise take twice its memory, and have more words than a lane can count.
+template <class Visit>
+void in_strips(const layout::Picture& whole, const Visit& visit) {
+  const int rows = 1 + strip_pixels / whole.stride;
+  for (int top = 0; top < whole.height; top += rows) {
+    layout::Picture strip = whole;
+    strip.words += std::ptrdiff_t{top} * whole.stride;
+    strip.height = std::min(rows, whole.height - top);
+    visit(strip, static_cast<std::size_t>(top) * whole.width * whole.channels);
+  }
+}
+
 }  // namespace
 
 void Transfer::upload(const Color* colors, const float* alpha, const Buffer& to) {
-  upload(colors, to.channels(0, 3));
+  upload(reinterpret_cast<const float*>(colors), to.channels(0, 3));
   if (alpha != nullptr) return upload(alpha, to.channels(3, 1));
   run_pass(device_, passes::fill_channel, 1.0f, {to.channels(3, 1)});
 }
 
-void Transfer::upload(const void* words, const Buffer& to) {
-  const layout::Picture& planes = to.picture();
-  const layout::Picture from = packed(planes.width * planes.channels, planes.height, 1);
-  device_.upload(from.words, words, bytes_of(from));
-  run_pass(device_, passes::split_channels, planes.channels, {from, planes});
+void Transfer::upload(const float* words, const Buffer& to) {
+  in_strips(to, [&](const layout::Picture& strip, std::size_t start) {
+    const layout::Picture from = packed(strip.width * strip.channels, strip.height, 1);
+    device_.upload(from.words, words + start, bytes_of(from));
+    run_pass(device_, passes::split_channels, strip.channels, {from, strip});
+  });
 }
 
 void Transfer::download(const Buffer& from, void* words) {
-  const layout::Picture& planes = from.picture();
-  const layout::Picture to = packed(planes.width, planes.height, planes.channels);
-  run_pass(device_, passes::join_channels, planes.channels, {planes, to});
-  download_packed(to, words);
+  in_strips(from, [&](const layout::Picture& strip, std::size_t start) {
+    const layout::Picture to = packed(strip.width, strip.height, strip.channels);
+    run_pass(device_, passes::join_channels, strip.channels, {strip, to});
+    download_packed(to, static_cast<float*>(words) + start);
+  });
 }
 
 layout::Picture Transfer::packed(int width, int height, int channels) {

@@ -6,6 +6,9 @@
 
 namespace voxlume::render {
 
+/// About how many pixels are worth moving at a time.
+inline constexpr int strip_pixels = 1 << 18;
+
 /// Carries pixels between buffers and the host, which has a pixel's channels side by side.
 class Transfer {
  public:
@@ -20,7 +23,7 @@ class Transfer {
   void download_packed(const layout::Picture& from, void* words);
 
  private:
-  void upload(const void* words, const Buffer& to);
+  void upload(const float* words, const Buffer& to);
 
   device::Device& device_;
   device::Memory memory_;

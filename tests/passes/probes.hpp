@@ -1,0 +1,9 @@
+#pragma once
+
+namespace voxlume {
+
+struct Stretch {
+  float gain, offset;
+};
+
+}  // namespace voxlume
