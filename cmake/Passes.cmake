@@ -26,7 +26,7 @@ function(voxlume_add_passes target source)
   set(folder ${CMAKE_CURRENT_BINARY_DIR}/${target}_passes)
 
   foreach(cpu ${VOXLUME_TARGETS})
-    set(objects ${target}_${stem}_${cpu})
+    set(objects ${target}_${stem}_pass_${cpu})
     add_library(${objects} OBJECT ${source})
     voxlume_compile_for(${objects} ${cpu})
     target_compile_features(${objects} PRIVATE cxx_std_20)
@@ -36,7 +36,7 @@ function(voxlume_add_passes target source)
     endforeach()
   endforeach()
 
-  set_property(GLOBAL APPEND PROPERTY voxlume_scalar_passes ${target}_${stem}_scalar)
+  set_property(GLOBAL APPEND PROPERTY voxlume_scalar_passes ${target}_${stem}_pass_scalar)
 
   set(fatbin nullptr)
   if(VOXLUME_HAS_CUDA)

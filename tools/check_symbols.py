@@ -1,4 +1,4 @@
-"""Checks that the kernels of each CPU target define no shared symbol outside that target's namespace.
+"""Checks that the kernels and passes of each CPU target define no shared symbol outside its namespace.
 
 The linker keeps one copy of an inline function. Were it to keep a `std::min` built for AVX-512, the whole
 program would need AVX-512.
@@ -11,6 +11,8 @@ import subprocess
 import sys
 from collections.abc import Iterator
 from pathlib import Path
+
+from build_outputs import outputs
 
 TARGETS = ("avx512", "avx2", "sse4", "scalar")
 # Data that the compiler adds for exception handling, the same for every target.
@@ -34,6 +36,7 @@ def faults(build: Path) -> Iterator[str]:
         objects = sorted(folder.rglob("*.o"))
         if not objects:
             yield f"{folder}: no object files"
+        objects += [path for passes in outputs(build, f"*_pass_{target}.dir") for path in passes.rglob("*.o")]
         for path in objects:
             for symbol in shared_symbols(path):
                 if symbol not in HARMLESS and not is_inside(symbol, target):

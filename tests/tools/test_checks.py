@@ -38,8 +38,8 @@ def test_layers(tmp_path, path, line, allowed):
 
 
 def test_symbols(tmp_path):
-    def compile_for(target, extra=""):
-        folder = tmp_path / f"src/device/CMakeFiles/voxlume_kernels_{target}.dir"
+    def compile_for(target, extra="", library="src/device/CMakeFiles/voxlume_kernels"):
+        folder = tmp_path / f"{library}_{target}.dir"
         folder.mkdir(parents=True, exist_ok=True)
         code = f"namespace voxlume::{target} {{ struct Float {{}}; int entry() {{ return 1; }} }} {extra}"
         subprocess.run(["c++", "-xc++", "-c", "-", "-o", folder / "a.o"], input=code, text=True, check=True)
@@ -47,6 +47,10 @@ def test_symbols(tmp_path):
     assert "no object files" in complaints("check_symbols.py", tmp_path)
     for target in ("avx512", "avx2", "sse4", "scalar"):
         compile_for(target)
+    assert complaints("check_symbols.py", tmp_path) == ""
+    compile_for("sse4", "int stray;", "examples/CMakeFiles/program_source_pass")
+    assert "stray is outside voxlume::sse4" in complaints("check_symbols.py", tmp_path)
+    (tmp_path / "examples/CMakeCache.txt").touch()
     assert complaints("check_symbols.py", tmp_path) == ""
     compile_for("avx2", "template <class T> T leak() { return {}; } template voxlume::avx2::Float leak();")
     assert "leak" in complaints("check_symbols.py", tmp_path)

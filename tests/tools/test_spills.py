@@ -26,3 +26,17 @@ def test_spills(tmp_path):
     assert check(("any_in_bvh", "sm_90")) == "any_in_bvh spills 8 bytes on sm_90\n"
     assert "closest_in_voxels is not in the report" in check(None, KERNELS[1:])
     assert "is not in the report" in check(None, ())
+
+
+def test_spills_of_passes(tmp_path):
+    def entry(kernel, spilled):
+        return f"Compiling entry function '{kernel}' for 'sm_75'\n {spilled} bytes spill stores\n"
+
+    folder = tmp_path / "src/device/voxlume_device_passes"
+    folder.mkdir(parents=True)
+    (folder.parent / "kernels.fatbin").touch()
+    (folder.parent / "kernels.fatbin.log").write_text("".join(entry(kernel, 0) for kernel in KERNELS))
+    (folder / "lens.fatbin.log").write_text(entry("pass_halve", 0) + entry("pass_tint", 4))
+    assert complaints("check_spills.py", tmp_path) == "pass_tint spills 4 bytes on sm_75\n"
+    (folder / "lens.fatbin.log").write_text("")
+    assert "reports no pass" in complaints("check_spills.py", tmp_path)
