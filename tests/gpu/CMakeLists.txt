@@ -17,6 +17,13 @@ target_link_libraries(stand_in PRIVATE stand_in_kernels)
 set_target_properties(stand_in PROPERTIES OUTPUT_NAME cuda SOVERSION 1 LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/stand_in)
 
 voxlume_tests(gpu voxlume voxlume_render)
+voxlume_add_passes(gpu_tests ../passes/target/probes.cpp stretch shift describe)
+
+# The stand-in also runs every pass that has been added so far.
+get_property(passes GLOBAL PROPERTY voxlume_scalar_passes)
+set_target_properties(${passes} PROPERTIES POSITION_INDEPENDENT_CODE ON)
+target_link_libraries(stand_in PRIVATE ${passes} ${CMAKE_DL_LIBS})
+
 add_dependencies(gpu_tests stand_in voxlume_app)
 target_include_directories(gpu_tests SYSTEM PRIVATE ${CUDAToolkit_INCLUDE_DIRS})
 target_compile_definitions(gpu_tests PRIVATE

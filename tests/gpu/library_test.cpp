@@ -9,6 +9,7 @@
 #include "device/targets.hpp"
 #include "driver/counts.hpp"
 #include "places.hpp"
+#include "probes_passes.hpp"
 #include "render/ray_query.hpp"
 
 namespace voxlume::testing {
@@ -71,6 +72,24 @@ class Library : public ::testing::Test {
 TEST_F(Library, CudaGivesTheScalarTargetsPicture) {
   EXPECT_TRUE(same_bytes(on_cuda(), on_scalar()));
   EXPECT_GT(counts.launches, 0);
+}
+
+TEST_F(Library, PassesAndEffectsGiveTheScalarTargetsBytes) {
+  Settings& settings = scene.settings;
+  settings.camera.lens.f_number = 1;
+  settings.film.effects = {.bloom = 0.2f, .aberration = 0.05f, .grain = 0.1f, .shutter = 1};
+  settings.film.cube =
+      std::make_shared<ColorCube>(ColorCube{2, {{}, {1, 0, 0}, {}, {}, {0, 1, 0}, {}, {}, {1, 1, 1}}});
+  const auto shown = [&](const DeviceOptions& options) {
+    Renderer renderer(options);
+    for (const PassPoint point : {PassPoint::glass, PassPoint::tone_map})
+      renderer.passes().push_back({&passes::shift, point, {"color"}, {"color"}, 2});
+    return renderer.develop(renderer.render(scene), settings.film).pixels;
+  };
+  for (const Mode mode : {Mode::path, Mode::realtime}) {
+    settings.sampling.mode = mode;
+    EXPECT_TRUE(shown({.device = DeviceKind::cuda}) == shown({.isa = "scalar"}));
+  }
 }
 
 TEST_F(Library, RenderersShareTheCard) {

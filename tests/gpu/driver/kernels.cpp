@@ -1,7 +1,13 @@
+#include <dlfcn.h>
+
 #include <algorithm>
+#include <cstring>
+#include <span>
+#include <string>
 
 #include "device/gpu/launch.hpp"
 #include "lanes/operations.hpp"
+#include "layout/picture.hpp"
 #include "parts.hpp"
 
 namespace voxlume {
@@ -26,7 +32,20 @@ void resolve(std::size_t count, T*&... pointers) {
   (one(pointers), ...);
 }
 
-/// Every pointer of a `Launch` must be named here: a kernel crashes on one that is not.
+/// The same for every word that is an address in a live allocation, which other bits all but never are.
+template <class Block>
+void resolve_the_rest(Block& block) {
+  const std::span bytes = std::as_writable_bytes(std::span(&block, 1));
+  for (std::size_t i = 0; i + sizeof(void*) <= bytes.size(); i += sizeof(void*)) {
+    CUdeviceptr address = 0;
+    std::memcpy(&address, &bytes[i], sizeof address);
+    if (!is_live(address)) continue;
+    const void* pointer = locate(address, 0);
+    std::memcpy(&bytes[i], &pointer, sizeof pointer);
+  }
+}
+
+/// The pointers that are named here are also checked for their alignment and room.
 void resolve(gpu::Launch& launch) {
   layout::Scene& scene = launch.scene;
   layout::Voxels& voxels = scene.voxels;
@@ -43,6 +62,29 @@ void resolve(gpu::Launch& launch) {
     resolve(launch.count, queue->rays, queue->items);
     resolve(1, queue->size);
   }
+  resolve_the_rest(launch);
+}
+
+void require_grid(std::size_t blocks, std::size_t threads, std::int64_t count) {
+  require(threads > 0 && threads <= gpu::threads_per_block, "a block is within the launch bounds");
+  require(count > 0 && blocks == (count + threads - 1) / threads, "the grid just covers the work");
+}
+
+/// This library holds the scalar build of every pass, under its C++ name.
+std::size_t run_pass(std::string_view name, std::size_t blocks, std::size_t threads,
+                     layout::PassArguments arguments) {
+  const std::string symbol = "_ZN7voxlume6scalar" + std::to_string(name.size()) + std::string(name) + "E";
+  const auto* entry = static_cast<const layout::PassEntry*>(dlsym(RTLD_DEFAULT, symbol.c_str()));
+  require(entry != nullptr, "the pass was built into the stand-in");
+  const std::int64_t count = std::int64_t{arguments.width} * arguments.height;
+  require_grid(blocks, threads, count);
+  for (layout::Picture& picture : std::span(arguments.pictures, entry->inputs + entry->outputs)) {
+    const std::int64_t last_row = std::int64_t{picture.height - 1} * picture.stride;
+    resolve((picture.channels - 1) * picture.plane + last_row + picture.width, picture.words);
+  }
+  resolve_the_rest(arguments.parameters);
+  for (int y = arguments.height; y-- > 0;) entry->run_rows(arguments, y, y + 1);
+  return count;
 }
 
 }  // namespace
@@ -55,12 +97,13 @@ std::size_t run_kernel(std::string_view name, std::size_t blocks, std::size_t th
     scalar::perform(call);
     return 1;
   }
+  if (name.starts_with("pass_"))
+    return run_pass(name, blocks, threads, *static_cast<const layout::PassArguments*>(argument));
   const auto kernel = std::ranges::find(gpu::kernel_names, name) - gpu::kernel_names;
   require(kernel < gpu::kernel_count, "the kernel is one of the renderer's");
   gpu::Launch launch = *static_cast<const gpu::Launch*>(argument);
   const std::size_t count = launch.count;
-  require(threads > 0 && threads <= gpu::threads_per_block, "a block is within the launch bounds");
-  require(launch.count > 0 && blocks == (count + threads - 1) / threads, "the grid just covers the work");
+  require_grid(blocks, threads, launch.count);
   resolve(launch);
   // Blocks run in no promised order, so here the last goes first.
   for (std::size_t block = blocks; block-- > 0;) {

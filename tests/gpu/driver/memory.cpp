@@ -42,6 +42,8 @@ void release_all() {
   while (!allocations.empty()) release(allocations.begin()->first);
 }
 
+bool is_live(CUdeviceptr address) { return allocations.contains(address - address % spacing); }
+
 void* locate(CUdeviceptr address, std::size_t bytes) {
   const std::size_t offset = address % spacing;
   const auto found = allocations.find(address - offset);

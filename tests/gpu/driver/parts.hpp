@@ -24,6 +24,7 @@ inline void require(bool holds, const char* rule) {
 CUdeviceptr allocate(std::size_t bytes);
 void release(CUdeviceptr address);
 void release_all();
+bool is_live(CUdeviceptr address);
 /// Where these bytes really are. They must lie in one live allocation.
 void* locate(CUdeviceptr address, std::size_t bytes);
 
