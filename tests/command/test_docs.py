@@ -55,3 +55,10 @@ def test_the_parameter_page_is_current():
 def test_every_option_is_on_the_command_page():
     options = set(re.findall(r"--[a-z-]+", voxlume("render", "--help").stdout)) - {"--help"}
     assert options <= set(re.findall(r"--[a-z-]+", (ROOT / "docs/command.md").read_text()))
+
+
+def test_the_code_on_the_page_of_passes_is_the_example_that_is_built():
+    files = [ROOT / "examples/CMakeLists.txt", *(ROOT / "examples/occlusion").iterdir()]
+    built = " ".join("".join(file.read_text() for file in files).split())
+    for block in re.findall(r"^```\w*\n(.*?)^```", (ROOT / "docs/passes.md").read_text(), re.M | re.S):
+        assert " ".join(block.split()) in built

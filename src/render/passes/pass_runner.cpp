@@ -70,6 +70,7 @@ void PassRunner::run(std::span<const Pass> list, PassPoint point, Buffers& buffe
 
 void PassRunner::run(const Pass& pass, Buffers& buffers) {
   std::vector<Buffer> held;  // A buffer that is replaced must not become this pass's next spare.
+  held.reserve(pass.reads.size() + pass.writes.size());
   for (const std::string& name : pass.reads) held.push_back(find(name, pass.after, buffers));
   for (const std::string& name : pass.writes) {
     Buffer& buffer = find(name, pass.after, buffers);

@@ -1,0 +1,6 @@
+#pragma once
+
+struct Occlusion {
+  float radius;  ///< In the scene's units.
+  float strength;
+};
