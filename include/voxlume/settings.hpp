@@ -152,6 +152,7 @@ struct Realtime {
   bool denoiser = true;
   bool antialias = true;  ///< Jitters the camera and blends frames.
   Shown show = Shown::picture;
+  bool operator==(const Realtime&) const = default;
 };
 
 struct Environment {
@@ -163,6 +164,7 @@ struct Environment {
   float map_strength = 1;
   float rotation_degrees = 0;  ///< Of the map, anticlockwise as seen from above.
   float haze = 1;              ///< Dust and droplets in the sky, in multiples of a fair day's.
+  bool operator==(const Environment&) const = default;
 };
 
 struct Sun {
@@ -176,6 +178,7 @@ struct Sun {
   std::optional<float> hour{};
   float latitude_degrees = 45;
   int day = 172;  ///< Of the year.
+  bool operator==(const Sun&) const = default;
 };
 
 /// A level layer of even fog, from the bottom of the scene up.
@@ -184,6 +187,7 @@ struct Fog {
   Color color{0.9f, 0.9f, 0.9f};  ///< What is left of white after each.
   float anisotropy = 0.5f;        ///< The mean cosine of the turn: above 0 is forward.
   std::optional<float> height{};  ///< Above the bottom of the scene. Without it, over all things and lights.
+  bool operator==(const Fog&) const = default;
 };
 
 /// `automatic` is on, except under a map or constant environment, on transparent film, or above the camera.
@@ -194,6 +198,7 @@ enum class GroundMode { automatic, on, off, shadow };
 struct Ground {
   GroundMode mode = GroundMode::automatic;
   Color color{0.52f, 0.48f, 0.42f};
+  bool operator==(const Ground&) const = default;
 };
 
 /// Which of the scene's axes points to the sky. `automatic` is `Scene::usual_up`, unless the camera is placed

@@ -14,12 +14,16 @@ foreach(target ${VOXLUME_TARGETS})
   if(target STREQUAL scalar)
     add_library(voxlume_kernels_scalar OBJECT gpu/target/kernels.cpp)
   else()
-    add_library(voxlume_kernels_${target} OBJECT cpu/target/entry.cpp cpu/target/tile.cpp cpu/target/trace.cpp)
+    add_library(voxlume_kernels_${target} OBJECT cpu/target/entry.cpp cpu/target/queues.cpp cpu/target/strip.cpp
+      cpu/target/tile.cpp cpu/target/trace.cpp)
   endif()
   voxlume_compile_for(voxlume_kernels_${target} ${target})
   target_sources(voxlume_device PRIVATE $<TARGET_OBJECTS:voxlume_kernels_${target}>)
 endforeach()
 
+voxlume_add_passes(voxlume_device ../kernel/realtime/compose.cpp resolve_cache compose show_buffer)
+voxlume_add_passes(voxlume_device ../kernel/denoise/denoise.cpp accumulate steady blur)
+voxlume_add_passes(voxlume_device ../kernel/denoise/upscale.cpp survey upscale)
 include(effects.cmake)
 
 if(NOT VOXLUME_HAS_CUDA)

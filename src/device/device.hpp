@@ -12,6 +12,7 @@
 #include "layout/bvh.hpp"
 #include "layout/frame.hpp"
 #include "layout/rays.hpp"
+#include "layout/realtime.hpp"
 #include "layout/scene.hpp"
 
 namespace voxlume::device {
@@ -47,6 +48,10 @@ class Device {
   virtual const void* mirror(std::size_t slot, std::span<const std::byte> bytes) = 0;
 
   virtual void render(const layout::Scene& scene, const layout::Frame& frame, const TileJobs& jobs) = 0;
+
+  /// Returns how many rays it took.
+  virtual std::uint64_t run(layout::Stage stage, const layout::Scene& scene, const layout::Frame& frame,
+                            const layout::Realtime& now) = 0;
 
   /// Returns the seconds that traversal took, without any copying to and from the device.
   virtual double trace(const layout::Scene& scene, const layout::RayColumns& rays,

@@ -6,17 +6,27 @@
 namespace voxlume::VOXLUME_TARGET {
 
 // The lowest and highest bit need bits that are not all zero. `take_next` adds one to a counter that threads
-// share, and returns what it was.
+// share, and returns what it was. `add_shared` and `raise_shared` give the same in any order.
 #if defined(__CUDACC__)
 VOXLUME_KERNEL int lowest_bit(unsigned bits) { return __ffs(bits) - 1; }
 VOXLUME_KERNEL int highest_bit(unsigned bits) { return 31 - __clz(bits); }
 VOXLUME_KERNEL int count_bits(unsigned bits) { return __popc(bits); }
 VOXLUME_KERNEL int take_next(int* counter) { return atomicAdd(counter, 1); }
+VOXLUME_KERNEL void add_shared(unsigned long long* sum, unsigned long long n) { atomicAdd(sum, n); }
+VOXLUME_KERNEL void raise_shared(int* most, int n) { atomicMax(most, n); }
 #else
 VOXLUME_KERNEL int lowest_bit(unsigned bits) { return __builtin_ctz(bits); }
 VOXLUME_KERNEL int highest_bit(unsigned bits) { return 31 - __builtin_clz(bits); }
 VOXLUME_KERNEL int count_bits(unsigned bits) { return __builtin_popcount(bits); }
 VOXLUME_KERNEL int take_next(int* counter) { return __atomic_fetch_add(counter, 1, __ATOMIC_RELAXED); }
+VOXLUME_KERNEL void add_shared(unsigned long long* sum, unsigned long long n) {
+  __atomic_fetch_add(sum, n, __ATOMIC_RELAXED);
+}
+VOXLUME_KERNEL void raise_shared(int* most, int n) {
+  int seen = __atomic_load_n(most, __ATOMIC_RELAXED);
+  while (seen < n && !__atomic_compare_exchange_n(most, &seen, n, true, __ATOMIC_RELAXED, __ATOMIC_RELAXED)) {
+  }
+}
 #endif
 
 }  // namespace voxlume::VOXLUME_TARGET

@@ -232,6 +232,20 @@ VOXLUME_KERNEL void gather_rows(const float* p, Int row, Float* columns) {
   columns[3] = hn::BitCast(tag, hn::InterleaveUpper(pairs, ab_high, cd_high));
 }
 
+VOXLUME_KERNEL void store_rows(float* p, Int row, Mask mask, const Float* columns) {
+  const SpilledIndices rows(row);
+  alignas(Float) float values[4 * lane_count];
+  hn::StoreInterleaved4(columns[0].v, columns[1].v, columns[2].v, columns[3].v, FloatTag(), values);
+  float unwanted[4];  // Cheaper than a branch for each lane.
+  const unsigned bits = lane_bits(mask);
+  VOXLUME_UNROLL
+  for (std::size_t lane = 0; lane < lane_count; ++lane) {
+    float* to = p + std::size_t{rows.at[lane]} * 4;
+    asm("" : "+r"(to));
+    __builtin_memcpy((bits >> lane & 1) != 0 ? to : unwanted, values + 4 * lane, sizeof unwanted);
+  }
+}
+
 VOXLUME_KERNEL void add_to_rows(float* p, Int row, Float x, Float y, Float z, Float w) {
   const SpilledIndices rows(row);
   alignas(Float) float values[4 * lane_count];

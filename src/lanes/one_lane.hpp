@@ -152,6 +152,16 @@ VOXLUME_KERNEL void gather_rows(const float* p, Int row, Float* columns) {
 #endif
 }
 
+/// Each lane of `mask` writes one row.
+VOXLUME_KERNEL void store_rows(float* p, Int row, Mask mask, const Float* columns) {
+  if (!mask.v) return;
+#if defined(__CUDACC__)
+  reinterpret_cast<float4*>(p)[as_unsigned(row)] = {columns[0].v, columns[1].v, columns[2].v, columns[3].v};
+#else
+  memcpy(p + std::size_t{as_unsigned(row)} * 4, columns, 4 * sizeof(float));
+#endif
+}
+
 /// Each lane in turn adds to a row of four columns, so lanes may name the same one.
 VOXLUME_KERNEL void add_to_rows(float* p, Int row, Float x, Float y, Float z, Float w) {
   float* sum = p + std::size_t{as_unsigned(row)} * 4;

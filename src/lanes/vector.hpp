@@ -24,6 +24,7 @@ VOXLUME_KERNEL Vec3 operator-(Vec3 a, Vec3 b) { return {a.x - b.x, a.y - b.y, a.
 VOXLUME_KERNEL Vec3 operator*(Vec3 a, Vec3 b) { return {a.x * b.x, a.y * b.y, a.z * b.z}; }
 VOXLUME_KERNEL Vec3 operator*(Vec3 a, Float s) { return {a.x * s, a.y * s, a.z * s}; }
 VOXLUME_KERNEL Vec3 operator/(Vec3 a, Float s) { return a * (1.0f / s); }
+VOXLUME_KERNEL Vec3 operator/(Vec3 a, Vec3 b) { return {a.x / b.x, a.y / b.y, a.z / b.z}; }
 VOXLUME_KERNEL Vec3 min(Vec3 a, Vec3 b) { return {min(a.x, b.x), min(a.y, b.y), min(a.z, b.z)}; }
 VOXLUME_KERNEL Vec3 max(Vec3 a, Vec3 b) { return {max(a.x, b.x), max(a.y, b.y), max(a.z, b.z)}; }
 VOXLUME_KERNEL Vec3 abs(Vec3 a) { return {abs(a.x), abs(a.y), abs(a.z)}; }

@@ -33,6 +33,7 @@ struct Frame {
   std::uint32_t seed;
   float indirect_limit;  ///< The most that one indirect sample may add.
   float faint_light;     ///< After a bounce, shadow rays that would bring less than this play roulette.
+  float least_albedo;    ///< So that light can be divided by it.
   float caustic_alpha;   ///< The least GGX alpha after a diffuse bounce.
   /// How many surfaces a shadow ray may pass. It is exact for those that are absent or have no face.
   std::int32_t shadow_crossings;

@@ -97,6 +97,12 @@ Camera moved(Camera camera, const Transform& transform) {
   return camera;
 }
 
+Film scaled(Film film, float scale) {
+  for (int* side : {&film.width, &film.height})
+    *side = std::max(static_cast<int>(std::lround(static_cast<float>(*side) * scale)), 1);
+  return film;
+}
+
 layout::Camera to_layout(const Camera& camera, const Film& film, const Bounds& scene) {
   const Double3 eye = camera.eye.value_or(Double3{}), sight = camera.target.value_or(Double3{}) - eye;
   if (!(length(sight) > 0)) fail("the camera's eye and target are the same point");

@@ -21,6 +21,9 @@ struct CameraAxes {
 /// `camera`, with its eye, target and up taken through `transform`.
 Camera moved(Camera camera, const Transform& transform);
 
+/// `film` at a fraction of its size.
+Film scaled(Film film, float scale);
+
 /// For a camera in render space that has an eye and a target.
 layout::Camera to_layout(const Camera& camera, const Film& film, const Bounds& scene);
 

@@ -1,5 +1,7 @@
 #include "device/cpu/cpu_device.hpp"
 
+#include <algorithm>
+#include <atomic>
 #include <cstring>
 
 #include "base/memory.hpp"
@@ -26,6 +28,22 @@ class CpuDevice final : public device::Device {
       layout::TileSums sums{};
       jobs.done(i, sums, kernels_.render_tile(scene, frame, jobs.tiles[i], sums));
     });
+  }
+
+  std::uint64_t run(layout::Stage stage, const layout::Scene& scene, const layout::Frame& frame,
+                    const layout::Realtime& now) override {
+    // Little work is cut finer, so that every thread has some.
+    const int height =
+        now.columns * now.rows < 32 * strip_width * strip_height ? strip_height / 2 : strip_height;
+    const int across = (now.columns + strip_width - 1) / strip_width, down = (now.rows + height - 1) / height;
+    std::atomic<std::uint64_t> rays = 0;
+    parallel_for(static_cast<std::size_t>(across) * down, 1, [&](std::size_t i) {
+      const int x = static_cast<int>(i) % across * strip_width, y = static_cast<int>(i) / across * height;
+      rays +=
+          kernels_.run_strip(stage, scene, frame, now,
+                             {x, y, std::min(strip_width, now.columns - x), std::min(height, now.rows - y)});
+    });
+    return rays;
   }
 
   double trace(const layout::Scene& scene, const layout::RayColumns& rays,

@@ -1,5 +1,5 @@
 /// The GPU's kernels, for CUDA.
-#include "device/gpu/target/kernels.hpp"
+#include "device/gpu/target/stage_kernels.hpp"
 
 // A grid constant can be read through a reference without each thread first making its own copy. Asking
 // for only four blocks at a time lets a kernel have 128 registers, where the compiler would rather spill.

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <numeric>
+#include <optional>
 #include <utility>
 
 #include "base/parallel.hpp"
@@ -21,11 +22,11 @@ struct Workspace {
   std::array<Scratch<Ray>, 5> rays;
   std::array<Scratch<Item>, 5> items;
   Scratch<Hit> hits;
-  Scratch<Tally> tallies;
+  Scratch<Row> rows;
   Scratch<layout::Tile> tiles;
   Scratch<layout::TileSums> sums;
   Scratch<std::int32_t> sizes;
-  Scratch<float> ray_counts;
+  Scratch<float> path_rays, ray_counts;
 };
 
 class GpuDevice final : public device::Device {
@@ -46,6 +47,15 @@ class GpuDevice final : public device::Device {
   void render(const layout::Scene& scene, const layout::Frame& frame, const device::TileJobs& jobs) override {
     for (std::size_t next = 0; next < jobs.tiles.size();)
       next = shrinking([&] { return render_wave({.scene = scene, .frame = frame}, jobs, next); });
+  }
+
+  std::uint64_t run(layout::Stage stage, const layout::Scene& scene, const layout::Frame& frame,
+                    const layout::Realtime& now) override {
+    ray_count_ = 0;
+    for (int top = 0; top < now.rows;)
+      top = shrinking(
+          [&] { return run_stage(stage, {.scene = scene, .frame = frame, .top = top, .now = now}); });
+    return ray_count_;
   }
 
   double trace(const layout::Scene& scene, const layout::RayColumns& in,
@@ -129,6 +139,7 @@ class GpuDevice final : public device::Device {
 
   /// The voxel kernels also find the ground, and so start every hit.
   void trace(const Launch& launch, layout::Query query) {
+    ray_count_ += launch.count;
     const bool closest = query == layout::Query::closest;
     machine_->launch(closest ? Kernel::closest_in_voxels : Kernel::any_in_voxels, launch);
     if (launch.scene.root != layout::link_none)
@@ -161,6 +172,64 @@ class GpuDevice final : public device::Device {
     machine_->launch(Kernel::settle_shadows, launch);
   }
 
+  void reserve_queues(Launch& launch, std::size_t paths, bool third_shadows) {
+    const std::array queues{&launch.in, &launch.next, &launch.sky, &launch.lamps, &launch.fog};
+    for (std::size_t i = 0; i < queues.size() - (third_shadows ? 0 : 1); ++i)
+      *queues[i] = {work_.rays[i].reserve(*machine_, paths), work_.items[i].reserve(*machine_, paths)};
+    launch.hits = work_.hits.reserve(*machine_, paths);
+  }
+
+  void settle(const Launch& launch, const Sizes& sizes) {
+    settle(launch, launch.sky, sizes[1]);
+    settle(launch, launch.lamps, sizes[2]);
+    settle(launch, launch.fog, sizes[3]);
+  }
+
+  void extend(Launch& launch, std::int32_t paths) {
+    std::swap(launch.in, launch.next);
+    launch.count = paths;
+    trace(launch, layout::Query::closest);
+  }
+
+  /// Takes the paths in `next` to their ends. A real-time stage may `meet` each of their hits first.
+  void follow(Launch launch, std::int32_t paths, std::optional<Kernel> meet) {
+    for (; paths > 0; ++launch.depth) {
+      extend(launch, paths);
+      const std::int32_t from_fog = launch.frame.has_media ? fill(Kernel::pass_media, launch)[3] : 0;
+      if (meet) machine_->launch(*meet, launch);
+      const Sizes sizes = fill(Kernel::shade_paths, launch);
+      settle(launch, {0, sizes[1], sizes[2], from_fog});
+      paths = sizes[0];
+    }
+  }
+
+  /// Takes rows from `launch.top` on, and returns the first that it left.
+  int run_stage(layout::Stage stage, Launch launch) {
+    const auto step = [&](Kernel of_first) {
+      return static_cast<Kernel>(static_cast<int>(of_first) + 3 * static_cast<int>(stage));
+    };
+    const int rows =
+        std::clamp(static_cast<int>(largest_wave_ / launch.now.columns), 1, launch.now.rows - launch.top);
+    launch.count = launch.pixels = rows * launch.now.columns;
+    reserve_queues(launch, launch.pixels, true);
+    launch.rows = work_.rows.reserve(*machine_, std::size_t{layout::most_stage_rows} * launch.pixels);
+
+    const Sizes sizes = fill(step(Kernel::begin_Visibility), launch);
+    settle(launch, sizes);
+    if (stage == layout::Stage::Visibility) {
+      for (std::int32_t paths = sizes[0]; paths > 0; ++launch.depth) {
+        extend(launch, paths);
+        paths = fill(Kernel::meet_Visibility, launch)[0];
+      }
+    } else {
+      launch.depth = 1;
+      follow(launch, sizes[0], step(Kernel::meet_Visibility));
+    }
+    launch.count = launch.pixels;
+    machine_->launch(step(Kernel::finish_Visibility), launch);
+    return launch.top + rows;
+  }
+
   struct Wave {
     std::vector<layout::TileSums> sums;
     std::vector<float> rays;  ///< Of each pixel.
@@ -168,25 +237,16 @@ class GpuDevice final : public device::Device {
 
   Wave run_wave(Launch launch, std::span<const layout::Tile> tiles) {
     const std::size_t pixels = tiles.size() * layout::tile_pixels, paths = pixels * launch.samples;
-    const std::array queues{&launch.in, &launch.next, &launch.sky, &launch.lamps, &launch.fog};
-    for (std::size_t i = 0; i < queues.size() - (launch.frame.fog_light ? 0 : 1); ++i)
-      *queues[i] = {work_.rays[i].reserve(*machine_, paths), work_.items[i].reserve(*machine_, paths)};
-    launch.hits = work_.hits.reserve(*machine_, paths);
-    launch.tallies = work_.tallies.reserve(*machine_, paths);
+    reserve_queues(launch, paths, launch.frame.fog_light);
+    launch.rows = work_.rows.reserve(*machine_, paths);
+    launch.path_rays = work_.path_rays.reserve(*machine_, paths);
     launch.tiles = work_.tiles.upload(*machine_, tiles);
     launch.sums = work_.sums.reserve(*machine_, tiles.size());
     launch.ray_counts = work_.ray_counts.reserve(*machine_, pixels);
 
     launch.count = static_cast<std::int32_t>(paths);
-    for (Sizes sizes = fill(Kernel::start_paths, launch); sizes[0] > 0; ++launch.depth) {
-      std::swap(launch.in, launch.next);
-      launch.count = sizes[0];
-      trace(launch, layout::Query::closest);
-      sizes = fill(Kernel::shade_paths, launch);
-      settle(launch, launch.sky, sizes[1]);
-      settle(launch, launch.lamps, sizes[2]);
-      settle(launch, launch.fog, sizes[3]);
-    }
+    const std::int32_t started = fill(Kernel::start_paths, launch)[0];
+    follow(launch, started, std::nullopt);
     launch.count = static_cast<std::int32_t>(pixels);
     machine_->launch(Kernel::sum_tiles, launch);
     return {download(launch.sums, tiles.size()), download(launch.ray_counts, pixels)};
@@ -220,6 +280,7 @@ class GpuDevice final : public device::Device {
   std::size_t wave_size_ = least_wave, largest_wave_ = std::max(machine_->most_paths(), least_wave);
   std::vector<Mirror> mirrors_;
   Workspace work_;
+  std::uint64_t ray_count_ = 0;
 };
 
 }  // namespace

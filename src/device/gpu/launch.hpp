@@ -2,7 +2,10 @@
 #pragma once
 
 #include "layout/frame.hpp"
+#include "layout/realtime.hpp"
 #include "layout/scene.hpp"
+
+#define VOXLUME_STAGE_KERNELS(name, X) X(begin_##name) X(meet_##name) X(finish_##name)
 
 /// Every kernel. Each takes a `Launch`, and runs once for each index below its `count`.
 #define VOXLUME_GPU_KERNELS(X) \
@@ -11,10 +14,12 @@
   X(closest_in_bvh)            \
   X(any_in_voxels)             \
   X(any_in_bvh)                \
+  X(pass_media)                \
   X(shade_paths)               \
   X(settle_shadows)            \
   X(cross_shadows)             \
-  X(sum_tiles)
+  X(sum_tiles)                 \
+  VOXLUME_STAGES(VOXLUME_STAGE_KERNELS, X)
 
 namespace voxlume::gpu {
 
@@ -50,9 +55,9 @@ struct Queue {
   std::int32_t* size;
 };
 
-/// What one path has gathered. Only that path adds to it, so a picture does not depend on the queues' order.
-struct Tally {
-  float columns[4], rays;
+/// What a path has gathered. Only that path adds to it, so a picture does not depend on the queues' order.
+struct alignas(16) Row {
+  float columns[4];
 };
 
 struct Launch {
@@ -68,9 +73,14 @@ struct Launch {
   /// Path `(tile * tile_pixels + pixel) * samples + sample` of a wave.
   const layout::Tile* tiles;
   std::int32_t samples;
-  Tally* tallies;
+  Row* rows;
+  float* path_rays;  ///< Null in real time.
   layout::TileSums* sums;
   float* ray_counts;  ///< Of each pixel.
+
+  /// A wave of a real-time stage is this many pixels, from the start of row `top`.
+  std::int32_t top, pixels;
+  layout::Realtime now;
 };
 
 }  // namespace voxlume::gpu

@@ -75,6 +75,37 @@ class Bsdf {
     return {surface_.color * pdf, pdf};
   }
 
+  /// Of a sharp surface: `u_lobe` under this gives a sample that goes through.
+  [[nodiscard]] VOXLUME_KERNEL Float transmit_chance() const {
+    return layered_ && has_facets_ ? chances_.facets * facets_.transmit_chance() : 0.0f;
+  }
+
+  /// About what the wide lobes scatter.
+  [[nodiscard]] VOXLUME_KERNEL Vec3 matte_albedo() const {
+    if (!layered_) return surface_.color;
+    return diffuse_ + under_ + (has_sheen_ ? sheen_ * 0.25f : splat(0.0f));
+  }
+
+  /// Whether those are Lambert's alone.
+  [[nodiscard]] VOXLUME_KERNEL Mask matte_is_plain() const {
+    const auto& lobes = surface_.lobes;
+    return layered_ ? lobes.diffuse_roughness + lobes.sheen + lobes.subsurface + lobes.transmission == 0.0f
+                    : all_lanes();
+  }
+
+  /// Their part of `eval`, for a layered surface.
+  [[nodiscard]] VOXLUME_KERNEL BsdfValue eval_matte(const Vec3& wi) const {
+    const Vec3 up{wi.x, wi.y, abs(wi.z)};
+    Vec3 matte = diffuse_;
+    if (has_rough_diffuse_)
+      matte = matte * rough_diffuse(wo_, up, saturate(surface_.lobes.diffuse_roughness));
+    if (has_sheen_) matte = matte + sheen_ * sheen_lobe(wo_, up, sheen_roughness_);
+    const Mask above = wi.z > 0.0f;
+    const Float cosine_pdf = select(above | surface_.thin, up.z * inv_pi, 0.0f);
+    return {select(above, matte, under_) * cosine_pdf,
+            select(above, chances_.matte, chances_.under) * cosine_pdf};
+  }
+
   /// `u_lobe` chooses the lobe, and `u` the direction within it.
   [[nodiscard]] VOXLUME_KERNEL BsdfSample sample(Vec2 u, Float u_lobe) const {
     if (layered_) return sample_layers({u.x, u.y, u_lobe});
@@ -84,15 +115,7 @@ class Bsdf {
 
  private:
   [[nodiscard]] VOXLUME_RARE BsdfValue eval_layers(const Vec3& wi) const {
-    const Vec3 up{wi.x, wi.y, abs(wi.z)};
-    Vec3 matte = diffuse_;
-    if (has_rough_diffuse_)
-      matte = matte * rough_diffuse(wo_, up, saturate(surface_.lobes.diffuse_roughness));
-    if (has_sheen_) matte = matte + sheen_ * sheen_lobe(wo_, up, sheen_roughness_);
-    const Mask above = wi.z > 0.0f;
-    const Float cosine_pdf = select(above | surface_.thin, up.z * inv_pi, 0.0f);
-    BsdfValue sum{select(above, matte, under_) * cosine_pdf,
-                  select(above, chances_.matte, chances_.under) * cosine_pdf};
+    BsdfValue sum = eval_matte(wi);
     const auto add = [&](const BsdfValue& lobe, Float chance) VOXLUME_LAMBDA {
       sum = {sum.value + lobe.value, sum.pdf + lobe.pdf * chance};
     };

@@ -91,6 +91,9 @@ class Facets {
   [[nodiscard]] VOXLUME_KERNEL Float alpha() const { return ggx_.alpha_x; }
   [[nodiscard]] VOXLUME_KERNEL Mask transmit() const { return glass_ > 0.0f; }
 
+  /// Of a smooth surface.
+  [[nodiscard]] VOXLUME_KERNEL Float transmit_chance() const { return facet_at(wo_.z).transmit_chance; }
+
   /// Refraction leaves radiance unscaled, so that uniform light is as bright in glass as around it.
   [[nodiscard]] VOXLUME_KERNEL BsdfValue eval(Vec3 wi) const {
     // A thin sheet transmits the mirror image of its reflection.

@@ -63,6 +63,14 @@ struct ChosenLamp {
   [[nodiscard]] VOXLUME_KERNEL Int kind() const {
     return lamp[&layout::Lamp::bits] & ((1 << layout::lamp_material_shift) - 1);
   }
+  [[nodiscard]] VOXLUME_KERNEL Int material() const {
+    return lamp[&layout::Lamp::bits] >> layout::lamp_material_shift;
+  }
+  /// Of its two edges, for an even sample of a flat lamp.
+  [[nodiscard]] VOXLUME_KERNEL Vec2 weights(Vec2 u) const {
+    const Mask triangular = kind() == layout::lamp_triangle;
+    return {select(triangular, sample_triangle(u).x, u.x), select(triangular, sample_triangle(u).y, u.y)};
+  }
 };
 
 template <class Place>
@@ -73,16 +81,41 @@ VOXLUME_KERNEL ChosenLamp choose_lamp(const layout::Lamps& lamps, const Place& p
   return {lamp, lamps.by_tree ? choice.chance : lamp[&layout::Lamp::chance], choice.rest};
 }
 
+struct LampSurface {
+  Emission emission;
+  Float coverage;
+};
+
+VOXLUME_KERNEL LampSurface lamp_surface(const layout::Scene& scene, const ChosenLamp& chosen, Vec2 weights,
+                                        Mask behind, Int random) {
+  Int material = chosen.material();
+  Paint paint = no_paint();
+  Float coverage = 1.0f;
+  if (scene.lamps.painted) {
+    const Mask triangular = chosen.kind() == layout::lamp_triangle;
+    const auto triangle =
+        gather(scene.triangles, select(triangular, chosen.lamp[&layout::Lamp::triangle], 0));
+    paint = paint_at(scene, triangle, weights);
+    if (const Mask cut = triangular & has_any(triangle[&layout::Triangle::bits], layout::triangle_cutout);
+        any(cut))
+      coverage = select(cut, coverage_at(scene, material, paint), 1.0f);
+  }
+  const Int bits = material_base(scene, material, paint, [&]() VOXLUME_LAMBDA {
+    return to_unit(hash(random));
+  })[&layout::Material::Base::bits];
+  return {emission_of(scene, material, bits, paint, behind), coverage};
+}
+
 /// The sample's weight is exact, and its pdf nominal.
 VOXLUME_KERNEL LightSample sample_lamp(const layout::Scene& scene, const ChosenLamp& chosen, Vec3 from,
                                        Int random) {
   using L = layout::Lamp;
   const layout::Lamps& lamps = scene.lamps;
   const auto& [lamp, chance, rest] = chosen;
-  const Vec2 u{rest, to_unit(random)}, on_triangle = sample_triangle(u);
+  const Vec2 u{rest, to_unit(random)}, weights = chosen.weights(u);
   const Int kind = chosen.kind();
   const Mask triangular = kind == layout::lamp_triangle, round = kind == layout::lamp_sphere;
-  const Vec2 weights{select(triangular, on_triangle.x, u.x), select(triangular, on_triangle.y, u.y)};
+
   const Vec3 corner = lamp[&L::corner], a = lamp[&L::edge_a], b = lamp[&L::edge_b];
 
   const Mask flat = triangular | (kind == layout::lamp_face);
@@ -92,22 +125,8 @@ VOXLUME_KERNEL LightSample sample_lamp(const layout::Scene& scene, const ChosenL
   const Float cosine = -dot(normal, direction),
               area = dot(cross(a, b), normal) * select(triangular, 0.5f, 1.0f);
 
-  Int material = lamp[&L::bits] >> layout::lamp_material_shift;
-
-  Paint paint = no_paint();
-  Float coverage = 1.0f;
-  if (lamps.painted) {
-    const auto triangle = gather(scene.triangles, select(triangular, lamp[&L::triangle], 0));
-    paint = paint_at(scene, triangle, weights);
-    if (const Mask cut = triangular & has_any(triangle[&layout::Triangle::bits], layout::triangle_cutout);
-        any(cut))
-      coverage = select(cut, coverage_at(scene, material, paint), 1.0f);
-  }
-  const Int bits = material_base(scene, material, paint, [&]() VOXLUME_LAMBDA {
-    return to_unit(hash(random));
-  })[&layout::Material::Base::bits];
   const Mask behind = (flat & (cosine < 0.0f)) | (round & (distance < a.x));
-  const Emission emission = emission_of(scene, material, bits, paint, behind);
+  const auto [emission, coverage] = lamp_surface(scene, chosen, weights, behind, random);
   const Float nominal = nominal_density(lamps, emission, distance);
 
   // The shadow ray stops short by more than the rounding of both its ends.

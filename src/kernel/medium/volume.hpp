@@ -37,6 +37,11 @@ class Passage {
   /// What absorption leaves of a path at distance `t`. Its collisions are sampled.
   [[nodiscard]] VOXLUME_KERNEL Vec3 unabsorbed(Float t) const { return exp(absorption_ * -t); }
 
+  /// The chance of no collision before `t`.
+  [[nodiscard]] VOXLUME_KERNEL Float unscattered(Float t) const {
+    return exp(scattering_ * min(begin_ - min(t, end_), 0.0f));
+  }
+
   /// What is left of a shadow ray.
   [[nodiscard]] VOXLUME_KERNEL Vec3 transmittance(Float t) const {
     return exp((absorption_ + splat(scattering_)) * min(begin_ - min(t, end_), 0.0f));

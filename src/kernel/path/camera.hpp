@@ -69,6 +69,45 @@ VOXLUME_KERNEL Sight sight_around(const layout::Camera& camera, Vec2 film) {
   return {normalize({longitude.sine * rise.cosine, rise.sine, longitude.cosine * rise.cosine}), all_lanes()};
 }
 
+/// The inverse of `sight_around`, before the film's scale.
+VOXLUME_KERNEL Vec2 place_of_sight(const layout::Camera& camera, Vec3 d) {
+  constexpr float turns = 0.5f * inv_pi;
+  if (camera.projection == layout::Projection::fisheye) {
+    const Float aside = max(sqrt(d.x * d.x + d.y * d.y), 1e-20f), spread = atan2(aside, d.z) * turns / aside;
+    return {d.x * spread, d.y * spread};
+  }
+  if (camera.projection != layout::Projection::rig) {
+    const Float level = max(sqrt(d.x * d.x + d.z * d.z), 1e-20f);
+    return {atan2(d.x, d.z) * turns,
+            camera.projection == layout::Projection::equirect ? atan2(d.y, level) * turns : d.y / level};
+  }
+  const Float most = max_component(abs(d));
+  const Mask sideways = abs(d.x) == most, upright = (abs(d.y) == most) & !sideways;
+  const Float face = select(sideways, select(d.x < 0.0f, 0.0f, 2.0f),
+                            select(upright, select(d.y < 0.0f, 4.0f, 5.0f), select(d.z < 0.0f, 3.0f, 1.0f)));
+  const Float x = select(sideways, times_sign(d.z, -d.x), select(upright, d.x, times_sign(d.x, d.z))),
+              y = select(upright, times_sign(d.z, -d.y), d.y);
+  const auto columns = static_cast<float>(camera.columns);
+  const Float row = floor((face + 0.5f) / columns);
+  return {face - row * columns + 0.5f + 0.5f * x / most, row + 0.5f - 0.5f * y / most};
+}
+
+/// Where the film shows a point, through a pinhole: far off it if the point is behind the camera.
+VOXLUME_KERNEL Vec2 film_position(const layout::Camera& camera, Vec3 point) {
+  const Vec3 right = splat(camera.right), up = splat(camera.up), forward = splat(camera.forward);
+  if (camera.projection != layout::Projection::flat) {
+    const Vec3 sight = point - splat(camera.eye);
+    const Vec2 place = place_of_sight(camera, {dot(sight, right), dot(sight, up), dot(sight, forward)});
+    return {(place.x - camera.x.shift) / camera.x.scale, (place.y - camera.y.shift) / camera.y.scale};
+  }
+  const Vec3 sight = point - splat(camera.origin.at_corner);
+  const Float depth = dot(sight, forward);
+  const Vec3 across = sight - splat(camera.direction.at_corner) * depth;
+  const Float pixel = camera.pixel_width + camera.pixel_angle * depth;
+  return {select(pixel > 0.0f, dot(across, right) / pixel, -1e6f),
+          select(pixel > 0.0f, -dot(across, up) / pixel, -1e6f)};
+}
+
 /// `film` is in pixels from the top left corner, and `lens` in the unit square. A ray is idle where the
 /// projection leaves the film blank.
 VOXLUME_KERNEL Ray camera_ray(const layout::Camera& camera, Vec2 film, Vec2 lens) {

@@ -33,6 +33,8 @@ enum PathState : std::int32_t {
   path_diving = 1 << 18,     ///< Going down under a surface.
   path_surfacing = 1 << 19,  ///< Coming back up.
   path_burrowing = path_diving | path_surfacing,
+  path_veiled = 1 << 20,     ///< In real time: it counts only if its first ray collides.
+  path_resampled = 1 << 21,  ///< In real time: where its first ray lands is a sample for ReSTIR GI.
 };
 
 /// What a path carries beside its ray. Queues copy whatever is added here.
@@ -69,6 +71,33 @@ struct Deposit {
   Float fourth;
 };
 
+/// Its cone is this `share` of a pixel wide.
+VOXLUME_KERNEL Path camera_path(const layout::Frame& frame, const Sampler& sampler, Float share, Int pixel) {
+  const Float width = frame.mipmaps ? share : 0.0f;
+  Path path{splat(1.0f),
+            far_away,
+            0.0f,
+            frame.camera.pixel_width * width,
+            frame.camera.pixel_angle * width,
+            sampler,
+            {},
+            0,
+            pixel};
+  VOXLUME_UNROLL
+  for (int i = 0; i < layout::media_depth; ++i) path.media.entries[i] = frame.camera_media[i];
+  return path;
+}
+
+/// Ends a path's first ray where it collides.
+VOXLUME_KERNEL PathRay with_flight(const layout::Scene& scene, const layout::Frame& frame, Ray ray,
+                                   const Path& path) {
+  if (frame.has_media) {
+    const Float u = to_unit(path.sampler.pair(draw_first_flight).x);
+    ray.t_max = min(ray.t_max, Passage(scene, frame.fog, path.media.top(), ray).sample_distance(u));
+  }
+  return {ray, path};
+}
+
 /// An idle ray is a blank part of the film.
 VOXLUME_KERNEL PathRay generate(const layout::Scene& scene, const layout::Frame& frame, Int x, Int y,
                                 Int sample, Int pixel) {
@@ -76,36 +105,33 @@ VOXLUME_KERNEL PathRay generate(const layout::Scene& scene, const layout::Frame&
   const bool centred = frame.pass == layout::Pass::center;
   const Vec2 offset =
       centred ? Vec2{0.0f, 0.0f} : sample_filter(frame.filter, sampler.pair(draw_film).unit());
-  Ray ray = camera_ray(frame.camera, {to_float(x) + 0.5f + offset.x, to_float(y) + 0.5f + offset.y},
-                       frame.camera.has_lens && !centred ? sampler.pair(draw_lens).unit() : Vec2{0.5f, 0.5f});
+  const Ray ray =
+      camera_ray(frame.camera, {to_float(x) + 0.5f + offset.x, to_float(y) + 0.5f + offset.y},
+                 frame.camera.has_lens && !centred ? sampler.pair(draw_lens).unit() : Vec2{0.5f, 0.5f});
   // Later samples have neighbours, and so stand for less of the pixel.
-  const Float share = frame.mipmaps ? 1.0f / sqrt(to_float(sample + 1)) : 0.0f;
-  Path path{splat(1.0f),
-            far_away,
-            0.0f,
-            frame.camera.pixel_width * share,
-            frame.camera.pixel_angle * share,
-            sampler,
-            {},
-            0,
-            pixel};
-  VOXLUME_UNROLL
-  for (int i = 0; i < layout::media_depth; ++i) path.media.entries[i] = frame.camera_media[i];
-  if (frame.has_media) {
-    const Float u = to_unit(sampler.pair(draw_first_flight).x);
-    ray.t_max = min(ray.t_max, Passage(scene, frame.fog, path.media.top(), ray).sample_distance(u));
-  }
-  return {ray, path};
+  return with_flight(scene, frame, ray,
+                     camera_path(frame, sampler, 1.0f / sqrt(to_float(sample + 1)), pixel));
+}
+
+/// Takes from a path what is absorbed along a ray that has been traced, in a frame with media.
+VOXLUME_KERNEL void absorb(const layout::Scene& scene, const layout::Frame& frame, const Ray& ray, Path& path,
+                           const Hit& hit) {
+  const Vec3 left = Passage(scene, frame.fog, path.media.top(), ray).unabsorbed(hit.t);
+  path.throughput = select(has_any(path.state, path_burrowing), path.throughput, path.throughput * left);
+}
+
+/// Finite, and no brighter than `limit`.
+VOXLUME_KERNEL Vec3 within(Vec3 radiance, Float limit) {
+  const Float brightest = max_component(radiance);
+  const Vec3 limited = select(brightest > limit, radiance * (limit / brightest), radiance);
+  return select(radiance.x + radiance.y + radiance.z < far_away, limited, splat(0.0f));
 }
 
 /// What a pixel may be given of light that has scattered `bounces` times: finite, and within the frame's
 /// limit once the path has been diffuse.
 VOXLUME_KERNEL Vec3 admit(const layout::Frame& frame, const Path& path, Int bounces, Vec3 radiance) {
-  const Float brightest = max_component(radiance);
-  const Float limit =
-      select((bounces > 1) & has_any(path.state, path_diffused), frame.indirect_limit, far_away);
-  const Vec3 limited = select(brightest > limit, radiance * (limit / brightest), radiance);
-  return select(radiance.x + radiance.y + radiance.z < far_away, limited, splat(0.0f));
+  return within(radiance,
+                select((bounces > 1) & has_any(path.state, path_diffused), frame.indirect_limit, far_away));
 }
 
 /// Whether a ray that is not idle goes to `escape` rather than to a vertex.
@@ -123,12 +149,9 @@ VOXLUME_KERNEL Deposit nothing_seen(const layout::Frame& frame) {
 }
 
 /// The light that a path finds when its ray leaves the scene.
-VOXLUME_KERNEL Deposit escape(const layout::Scene& scene, const layout::Frame& frame, const Ray& ray,
-                              const Path& path) {
+VOXLUME_KERNEL Deposit escape(const layout::Frame& frame, const Ray& ray, const Path& path) {
   if (frame.pass >= layout::Pass::albedo) return nothing_seen(frame);
-  Vec3 throughput = select(has_any(path.state, path_burrowing), splat(0.0f), path.throughput);
-  if (frame.has_media)
-    throughput = throughput * Passage(scene, frame.fog, path.media.top(), ray).unabsorbed(far_away);
+  const Vec3 throughput = select(has_any(path.state, path_burrowing), splat(0.0f), path.throughput);
   const Vec3 light =
       admit(frame, path, path.bounces(), throughput * sky_radiance(frame.sky, ray.direction, path.pdf));
   const Mask seen = path.bounces() == 0;

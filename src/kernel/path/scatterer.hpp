@@ -14,6 +14,7 @@ class Scatterer {
                            const SurfacePoint& point, const MaterialBase& base, Vec3 wo, Mask collides)
       : bsdf(surface), collides_(collides), any_collides_(frame.has_media && any(collides)) {
     read_surface(surface, scene, point, base);
+    surface.color = max(surface.color, splat(frame.least_albedo));
 
     const Int bits = base[&layout::Material::Base::bits];
     Orientation orientation{point.shading_normal, point.shading_normal, point.tangent};

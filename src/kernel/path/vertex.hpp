@@ -22,20 +22,19 @@ class PathVertex {
         hit_(hit),
         depth_(depth),
         active_(ray.t_max >= 0.0f),
-        throughput_(path.throughput),
+
         point_(point_at(scene, ray, hit, active_)) {
     if (const Mask ground = (hit.source == layout::hit_ground) & (path.bounces() > 0);
         frame.ground_is_map && any(ground))
       point_.paint.tint = select(ground, ground_albedo(frame.sky, ray.direction), point_.paint.tint);
     const Float width = path.cone_width + path.cone_angle * hit.t;
     point_.paint.place.footprint = point_.paint.place.footprint * width;
+    outer_material_ = point_.material;
     base_ = material_base(scene, point_.material, point_.paint,
                           [&]() VOXLUME_LAMBDA { return to_unit(draw(draw_layer).x); });
     const Mask stopped = active_ & (hit.source == layout::hit_nothing),
                burrows = active_ & has_any(path.state, path_burrowing);
-    if (frame.has_media)
-      throughput_ = select(burrows, throughput_,
-                           throughput_ * Passage(scene, frame.fog, path.media.top(), ray).unabsorbed(hit.t));
+
     if (!any(stopped | burrows)) return;
 
     collides_ = stopped & !burrows;
@@ -56,43 +55,73 @@ class PathVertex {
   template <class Add, class ToSky, class ToLamp, class Next>
   VOXLUME_KERNEL void shade(Add add, ToSky to_sky, ToLamp to_lamp, Next next) const {
     const bool lit = frame_.pass < layout::Pass::albedo;
-    if (const Mask emits = active_ & has_any(bits(), layout::material_emits); lit && any(emits))
-      add(emits, Deposit{emitted(), 0.0f});
-    const Mask may_bounce = active_ & (path_.bounces() < frame_.bounces);
+    if (lit && any(emits())) add(emits(), Deposit{emitted(), 0.0f});
     if (lit && (depth_ > frame_.bounces + most_extra_rays ||
-                !any(may_bounce | has_any(bits(), layout::material_solid))))
+                !any(may_bounce() | has_any(bits(), layout::material_solid))))
       return;
 
-    const Scatterer scatterer(scene_, frame_, path_, point_, base_, -ray_.direction, collides_);
+    const Scatterer scatterer = this->scatterer();
     if (!lit) return add(active_, feature_at(scene_, frame_, hit_, point_, bits(), scatterer));
-    const Mask passes = active_ & (burrows_ | scatterer.faceless());
-    const bool resamples = scene_.lamps.count > 0 && scene_.lamps.candidate_bits > 0;
-    const Mask scatters = may_bounce & !passes,
-               lit_already = frame_.fog_light ? collides_ & gathers_fog_light(frame_, path_) : no_lanes();
-    const Shading shading{
-        scatterer, scatters, scatters & !(lit_already | scatterer.bsdf.sharp()),
-        scatterer.surface.layered || resamples ? draw(draw_choices).unit() : Vec2{0.0f, 0.0f}};
+    const Shading shading = this->shading(scatterer);
     if (any(shading.connects)) {
-      if (is_sampled(frame_.sky)) to_sky(connect(shading, sample_sky(frame_.sky, draw(draw_sky))));
-      if (scene_.lamps.count > 0) to_lamp(connect(shading, lamp(shading)));
+      if (is_sampled(frame_.sky)) to_sky(connect(shading, sky()).connection);
+      if (scene_.lamps.count > 0) to_lamp(connect(shading, lamp(shading)).connection);
     }
-    PathRay onward = scatter(shading);
-    if (any(passes)) onward = select(passes, pass_through(scatterer), onward);
-    if (frame_.has_media) {
-      const Passage passage(scene_, frame_.fog, onward.path.media.top(), onward.ray);
-      const Float collision = passage.sample_distance(to_unit(draw(draw_roulette_and_flight).y));
-      onward.ray.t_max = select(has_any(onward.path.state, path_burrowing), onward.ray.t_max,
-                                min(onward.ray.t_max, collision));
-    }
-    next(onward);
+    next(fly(onward(shading)));
   }
 
- private:
+  // The steps of `shade`, which real time takes in its own way at the surfaces that the camera sees.
+
   struct Shading {
     const Scatterer& scatterer;
-    Mask scatters, connects;
+    Mask passes, scatters, connects;
     Vec2 choices;  ///< Of a lamp and of a lobe.
   };
+
+  struct Lit {
+    Connection connection;
+    Vec3 value;  ///< The BSDF's, toward the light.
+  };
+
+  [[nodiscard]] VOXLUME_KERNEL const SurfacePoint& point() const { return point_; }
+  [[nodiscard]] VOXLUME_KERNEL Int bits() const { return base_[&layout::Material::Base::bits]; }
+  [[nodiscard]] VOXLUME_KERNEL Mask emits() const {
+    return active_ & has_any(bits(), layout::material_emits);
+  }
+  /// Its material is one layer of a blend, chosen at random.
+  [[nodiscard]] VOXLUME_KERNEL Mask blended() const { return outer_material_ != point_.material; }
+
+  [[nodiscard]] VOXLUME_KERNEL Scatterer scatterer() const {
+    return {scene_, frame_, path_, point_, base_, -ray_.direction, collides_};
+  }
+
+  [[nodiscard]] VOXLUME_KERNEL Shading shading(const Scatterer& scatterer) const {
+    const Mask passes = active_ & (burrows_ | scatterer.faceless());
+    const bool resamples = scene_.lamps.count > 0 && scene_.lamps.candidate_bits > 0;
+    const Mask scatters = may_bounce() & !passes,
+               lit_already = frame_.fog_light ? collides_ & gathers_fog_light(frame_, path_) : no_lanes();
+    return {scatterer, passes, scatters, scatters & !(lit_already | scatterer.bsdf.sharp()),
+            scatterer.surface.layered || resamples ? draw(draw_choices).unit() : Vec2{0.0f, 0.0f}};
+  }
+
+  /// Lanes whose path ends here get an idle ray.
+  [[nodiscard]] VOXLUME_KERNEL PathRay onward(const Shading& shading) const {
+    const PathRay scattered = scatter(shading);
+    return any(shading.passes) ? select(shading.passes, pass_through(shading.scatterer), scattered)
+                               : scattered;
+  }
+
+  /// Ends the next ray where it collides.
+  [[nodiscard]] VOXLUME_KERNEL PathRay fly(PathRay next) const {
+    if (!frame_.has_media) return next;
+    const Passage passage(scene_, frame_.fog, next.path.media.top(), next.ray);
+    const Float collision = passage.sample_distance(to_unit(draw(draw_roulette_and_flight).y));
+    next.ray.t_max =
+        select(has_any(next.path.state, path_burrowing), next.ray.t_max, min(next.ray.t_max, collision));
+    return next;
+  }
+
+  [[nodiscard]] VOXLUME_KERNEL LightSample sky() const { return sample_sky(frame_.sky, draw(draw_sky)); }
 
   [[nodiscard]] VOXLUME_KERNEL Vec3 emitted() const {
     const Emission emission =
@@ -101,7 +130,7 @@ class PathVertex {
         lamp_pdf(scene_, ray_, hit_, path_.straight, point_, emission) * lamp_trust(scene_.lamps);
 
     return admit(frame_, path_, path_.bounces(),
-                 throughput_ * emission.radiance * mis_weight(path_.pdf, pdf));
+                 path_.throughput * emission.radiance * mis_weight(path_.pdf, pdf));
   }
 
   [[nodiscard]] VOXLUME_KERNEL LightSample lamp(const Shading& shading) const {
@@ -113,22 +142,21 @@ class PathVertex {
                           shading.choices.x);
   }
 
-  [[nodiscard]] VOXLUME_KERNEL Connection connect(const Shading& shading, const LightSample& light) const {
+  [[nodiscard]] VOXLUME_KERNEL Lit connect(const Shading& shading, const LightSample& light) const {
     const Scatterer& scatterer = shading.scatterer;
-    const auto scattered = [&](Vec3 wi) VOXLUME_LAMBDA {
-      const BsdfValue bsdf = scatterer.eval(wi);
-      return bsdf.value * mis_weight(light.pdf, bsdf.pdf);
-    };
+    const auto weighed = [&](const BsdfValue& bsdf)
+                             VOXLUME_LAMBDA { return bsdf.value * mis_weight(light.pdf, bsdf.pdf); };
     const Vec3 wi = scatterer.basis.to_local(light.direction);
-    Vec3 value = select(same_side(wi, light.direction), scattered(wi), splat(0.0f));
+    const BsdfValue bsdf = scatterer.eval(wi);
+    Vec3 value = select(same_side(wi, light.direction), weighed(bsdf), splat(0.0f));
     const Vec3 image = folded(light.direction);
     if (const Mask folds =
             shading.connects & (dot(image, scatterer.basis.z) * dot(image, point_.normal) < 0.0f);
         any(folds))
-      value = value + select(folds, scattered(scatterer.basis.to_local(image)), splat(0.0f));
+      value = value + select(folds, weighed(scatterer.eval(scatterer.basis.to_local(image))), splat(0.0f));
     const Mask through = dot(light.direction, point_.normal) < 0.0f;
     Vec3 radiance = admit(frame_, path_, path_.bounces() + 1,
-                          scatterer.tinted(throughput_, through) * value * light.weight);
+                          scatterer.tinted(path_.throughput, through) * value * light.weight);
     if (depth_ >= roulette_from && frame_.faint_light > 0) {
       const Float survival = min(max_component(radiance) * (1 / frame_.faint_light), 1.0f);
       radiance = select(to_unit(hash(bits_of(light.direction.x) + path_.sampler.key +
@@ -139,11 +167,12 @@ class PathVertex {
     const Float distance = light.distance - select(through, 4.0f * point_.margin, 0.0f);
     const Mask useful =
         shading.connects & (max_component(radiance) > 0.0f) & !follows_shadows(through & scatterer.crossed);
-    return {{point_.spawn(light.direction), light.direction, select(useful, max(distance, 0.0f), -1.0f)},
-            {radiance, scatterer.media(path_, through), path_.pixel}};
+    return {{{point_.spawn(light.direction), light.direction, select(useful, max(distance, 0.0f), -1.0f)},
+             {radiance, scatterer.media(path_, through), path_.pixel}},
+            bsdf.value};
   }
 
-  /// Lanes whose path ends here get an idle ray.
+ private:
   [[nodiscard]] VOXLUME_KERNEL PathRay scatter(const Shading& shading) const {
     const Scatterer& scatterer = shading.scatterer;
     const Bsdf& bsdf = scatterer.bsdf;
@@ -158,7 +187,7 @@ class PathVertex {
     const Mask follows = follows_shadows(scatterer.crossed & (through | bsdf.sharp()));
 
     Path path = path_;
-    path.throughput = scatterer.tinted(throughput_, through) * sample.weight;
+    path.throughput = scatterer.tinted(path_.throughput, through) * sample.weight;
     path.pdf = select(follows, path_.pdf, select(bsdf.sharp(), far_away, sample.pdf));
     path.straight = select(follows, path_.straight + hit_.t, 0.0f);
     if (frame_.mipmaps) {
@@ -194,7 +223,7 @@ class PathVertex {
     Path path = path_;
     const Mask tinted =
         scatterer.surface.layered ? scatterer.faceless() & !scatterer.boundary.absent : no_lanes();
-    path.throughput = select(tinted, throughput_ * scatterer.surface.color, throughput_);
+    path.throughput = select(tinted, path_.throughput * scatterer.surface.color, path_.throughput);
     if (frame_.shadow_crossings == 0) path.pdf = far_away;
     path.straight = path_.straight + hit_.t;
     path.cone_width = path_.cone_width + path_.cone_angle * hit_.t;
@@ -219,7 +248,9 @@ class PathVertex {
   /// What a wide lobe adds to a cone's angle. A pixel's many samples share the rest of the lobe's width.
   static constexpr float cone_growth = 0.03f;
 
-  [[nodiscard]] VOXLUME_KERNEL Int bits() const { return base_[&layout::Material::Base::bits]; }
+  [[nodiscard]] VOXLUME_KERNEL Mask may_bounce() const {
+    return active_ & (path_.bounces() < frame_.bounces);
+  }
   [[nodiscard]] VOXLUME_KERNEL RandomPair draw(Draw what) const { return path_.draw(depth_, what); }
 
   /// Of the lanes that `cross` glass, those whose last shadow rays have crossed it too. The path then keeps
@@ -247,8 +278,8 @@ class PathVertex {
   Mask active_;
   Mask collides_ = no_lanes();  ///< With a medium.
   Mask burrows_ = no_lanes();   ///< Is still under a surface.
-  Vec3 throughput_;
   SurfacePoint point_;
+  Int outer_material_;
   MaterialBase base_;
 };
 

@@ -13,6 +13,14 @@ VOXLUME_KERNEL Vec3 unpack_normal(Int bits) {
   return normalize({x - times_sign(fold, x), y - times_sign(fold, y), z});
 }
 
+/// Of any vector but zero.
+VOXLUME_KERNEL Int pack_normal(Vec3 n) {
+  const Vec3 on = n * (32767.0f / (abs(n.x) + abs(n.y) + abs(n.z)));
+  const Float fold = max(-on.z, 0.0f);
+  const auto half = [&](Float v) VOXLUME_LAMBDA { return floor_to_int(v + times_sign(fold, v) + 0.5f); };
+  return half(on.x) << 16 | (half(on.y) & 0xffff);
+}
+
 /// Calls `local_point` with each ray in its instance's space, and brings the result back to the world.
 template <class LocalPoint>
 VOXLUME_KERNEL SurfacePoint through_instance(const layout::Scene& scene, const Ray& ray, const Hit& hit,

@@ -84,21 +84,34 @@ VOXLUME_RARE void read_lobes(Surface& surface, const layout::Scene& scene, Int m
   }
 }
 
+/// Also gives the textures of the other lobes.
+VOXLUME_KERNEL Vec3 color_at(const layout::Scene& scene, const SurfacePoint& point, const MaterialBase& base,
+                             Int& first_texture, Int& end_texture) {
+  using M = layout::Material;
+  const Vec3 color = base[&M::Base::color] * point.paint.tint;
+  first_texture = end_texture = 0;
+  if (!any(has_any(base[&M::Base::bits], layout::material_textured))) return color;
+  const auto maps = gather(scene.materials, point.material, &M::maps);
+  first_texture = maps[&M::Maps::first_for_lobes];
+  end_texture = maps[&M::Maps::end_for_lobes];
+  if (!any(maps[&M::Maps::color] != 0)) return color;
+  return color * TextureSample(scene, maps[&M::Maps::color], point.paint.place).color();
+}
+
+/// Whether a material is mostly metal, and smoother than this, before its textures.
+VOXLUME_KERNEL Mask is_polished(const layout::Scene& scene, Int material, float roughness) {
+  Float lobes[4];
+  gather_rows(&scene.materials->lobes.roughness, material * (sizeof(layout::Material) / 16), lobes);
+  return (lobes[0] < roughness) & (lobes[1] > 0.5f);
+}
+
 /// The surface program of every built-in material.
 VOXLUME_KERNEL void read_surface(Surface& surface, const layout::Scene& scene, const SurfacePoint& point,
                                  const MaterialBase& base) {
-  using M = layout::Material;
-  const Int bits = base[&M::Base::bits];
-  surface.color = base[&M::Base::color] * point.paint.tint;
+  const Int bits = base[&layout::Material::Base::bits];
+  Int first_texture, end_texture;
+  surface.color = color_at(scene, point, base, first_texture, end_texture);
   surface.layered = any(has_any(bits, layout::material_layered));
-  Int first_texture = 0, end_texture = 0;
-  if (any(has_any(bits, layout::material_textured))) {
-    const auto maps = gather(scene.materials, point.material, &M::maps);
-    if (any(maps[&M::Maps::color] != 0))
-      surface.color = surface.color * TextureSample(scene, maps[&M::Maps::color], point.paint.place).color();
-    first_texture = maps[&M::Maps::first_for_lobes];
-    end_texture = maps[&M::Maps::end_for_lobes];
-  }
   if (!surface.layered) return;
   surface.thin = has_any(bits, layout::material_thin);
   read_lobes(surface, scene, point.material, first_texture, end_texture, TexturePlace(point.paint.place));

@@ -36,6 +36,6 @@ void trace_query(const layout::Scene& scene, const layout::RayColumns& in, const
 
 }  // namespace
 
-extern const cpu::Kernels kernels{lane_count, render_tile, trace_query};
+extern const cpu::Kernels kernels{lane_count, render_tile, run_strip, trace_query};
 
 }  // namespace voxlume::VOXLUME_TARGET

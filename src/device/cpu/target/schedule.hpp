@@ -12,5 +12,7 @@ void trace(const layout::Scene& scene, const Ray* rays, Hit* hits, int packets, 
 
 std::uint64_t render_tile(const layout::Scene& scene, const layout::Frame& frame, const layout::Tile& tile,
                           layout::TileSums& sums);
+std::uint64_t run_strip(layout::Stage stage, const layout::Scene& scene, const layout::Frame& frame,
+                        const layout::Realtime& now, const layout::Tile& strip);
 
 }  // namespace voxlume::VOXLUME_TARGET

@@ -1,5 +1,5 @@
 /// The GPU's kernels, for one lane of the CPU.
-#include "device/gpu/target/kernels.hpp"
+#include "device/gpu/target/stage_kernels.hpp"
 
 namespace voxlume::VOXLUME_TARGET {
 

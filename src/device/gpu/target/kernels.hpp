@@ -3,6 +3,7 @@
 
 #include "device/gpu/launch.hpp"
 #include "kernel/path/vertex.hpp"
+#include "kernel/realtime/rows.hpp"
 #include "kernel/trace/compressed.hpp"
 #include "kernel/trace/loose.hpp"
 #include "kernel/trace/voxel_single.hpp"
@@ -36,26 +37,27 @@ VOXLUME_KERNEL void push(const gpu::Queue& queue, const Ray& ray, const Item& it
   write(queue.items[i], item);
 }
 
-VOXLUME_KERNEL void add(gpu::Tally& tally, const Deposit& deposit) {
-  add_to_rows(tally.columns, 0, deposit.color.x, deposit.color.y, deposit.color.z, deposit.fourth);
+VOXLUME_KERNEL Rows rows_in(const gpu::Launch& launch) { return {launch.rows->columns, launch.pixels, 0}; }
+
+VOXLUME_KERNEL void add(const gpu::Launch& launch, Int row, const Deposit& deposit) {
+  rows_in(launch).add(all_lanes(), row, deposit);
 }
 
-/// Of the path that has just traced a ray.
-VOXLUME_KERNEL gpu::Tally& count_ray(const gpu::Launch& launch, Int path) {
-  gpu::Tally& tally = launch.tallies[first(path)];
-  tally.rays += 1;
-  return tally;
+/// Of the path that has just traced one.
+VOXLUME_KERNEL void count_ray(const gpu::Launch& launch, Int path) {
+  if (launch.path_rays != nullptr) launch.path_rays[first(path)] += 1;
 }
 
 VOXLUME_KERNEL void start_paths(const gpu::Launch& launch, int i) {
-  launch.tallies[i] = {};
+  launch.rows[i] = {};
+  launch.path_rays[i] = 0;
   const int sample = i % launch.samples, pixel = i / launch.samples;
   const layout::Tile& tile = launch.tiles[pixel / layout::tile_pixels];
   const PixelPlace place = z_curve(pixel % layout::tile_pixels);
   if (sample >= tile.sample_count || !any((place.x < tile.width) & (place.y < tile.height))) return;
   const PathRay start =
       generate(launch.scene, launch.frame, place.x + tile.x, place.y + tile.y, tile.first_sample + sample, i);
-  if (any(start.ray.t_max < 0.0f)) add(launch.tallies[i], nothing_seen(launch.frame));
+  if (any(start.ray.t_max < 0.0f)) add(launch, i, nothing_seen(launch.frame));
   push(launch.next, start.ray, start.path);
 }
 
@@ -81,19 +83,28 @@ VOXLUME_KERNEL void trace_bvh(const gpu::Launch& launch, int i) {
 VOXLUME_KERNEL void closest_in_bvh(const gpu::Launch& launch, int i) { trace_bvh<Query::closest>(launch, i); }
 VOXLUME_KERNEL void any_in_bvh(const gpu::Launch& launch, int i) { trace_bvh<Query::any>(launch, i); }
 
-VOXLUME_KERNEL void shade_paths(const gpu::Launch& launch, int i) {
+VOXLUME_KERNEL void pass_media(const gpu::Launch& launch, int i) {
   const Ray ray = read<Ray>(launch.in.rays[i]);
-  const Path path = read<Path>(launch.in.items[i]);
+  Path path = read<Path>(launch.in.items[i]);
   const Hit hit = read<Hit>(launch.hits[i]);
-  gpu::Tally& tally = count_ray(launch, path.pixel);
   if (launch.frame.fog_light) {
     const Connection c = light_fog(launch.scene, launch.frame, ray, path, hit, launch.depth);
     push(launch.fog, c.ray, c.shadow);
   }
+  absorb(launch.scene, launch.frame, ray, path, hit);
+  write(launch.in.items[i], path);
+}
+
+VOXLUME_KERNEL void shade_paths(const gpu::Launch& launch, int i) {
+  const Ray ray = read<Ray>(launch.in.rays[i]);
+  if (any(ray.t_max < 0.0f)) return;
+  const Path path = read<Path>(launch.in.items[i]);
+  const Hit hit = read<Hit>(launch.hits[i]);
+  count_ray(launch, path.pixel);
   if (any(escapes(launch.frame, ray, path, hit)))
-    return add(tally, escape(launch.scene, launch.frame, ray, path));
+    return add(launch, path.pixel, escape(launch.frame, ray, path));
   PathVertex(launch.scene, launch.frame, ray, path, hit, launch.depth)
-      .shade([&](Mask /*lanes*/, const Deposit& deposit) { add(tally, deposit); },
+      .shade([&](Mask /*lanes*/, const Deposit& deposit) { add(launch, path.pixel, deposit); },
              [&](const Connection& c) { push(launch.sky, c.ray, c.shadow); },
              [&](const Connection& c) { push(launch.lamps, c.ray, c.shadow); },
              [&](const PathRay& next) { push(launch.next, next.ray, next.path); });
@@ -101,10 +112,10 @@ VOXLUME_KERNEL void shade_paths(const gpu::Launch& launch, int i) {
 
 VOXLUME_KERNEL void settle_shadows(const gpu::Launch& launch, int i) {
   const Shadow shadow = read<Shadow>(launch.in.items[i]);
-  gpu::Tally& tally = count_ray(launch, shadow.pixel);
+  count_ray(launch, shadow.pixel);
   if (launch.hits[i].source != layout::hit_nothing) return;
   const Ray ray = read<Ray>(launch.in.rays[i]);
-  add(tally, {light_at(launch.scene, launch.frame, ray, shadow, ray.t_max), 0.0f});
+  add(launch, shadow.pixel, {light_at(launch.scene, launch.frame, ray, shadow, ray.t_max), 0.0f});
 }
 
 /// The same after a query for the closest hit, from which rays that may pass it go on into `next`.
@@ -117,16 +128,17 @@ VOXLUME_KERNEL void cross_shadows(const gpu::Launch& launch, int i) {
 }
 
 VOXLUME_KERNEL void sum_tiles(const gpu::Launch& launch, int pixel) {
-  gpu::Tally sum{};
+  gpu::Row sum{};
+  float rays = 0;
   for (int i = pixel * launch.samples; i < (pixel + 1) * launch.samples; ++i) {
-    const gpu::Tally one = launch.tallies[i];
+    const gpu::Row one = launch.rows[i];
     for (int column = 0; column < 4; ++column) sum.columns[column] += one.columns[column];
-    sum.rays += one.rays;
+    rays += launch.path_rays[i];
   }
   const PixelPlace place = z_curve(pixel % layout::tile_pixels);
   float* row = launch.sums[pixel / layout::tile_pixels].rows[first(place.x + place.y * layout::tile_side)];
   for (int column = 0; column < 4; ++column) row[column] = sum.columns[column];
-  launch.ray_counts[pixel] = sum.rays;
+  launch.ray_counts[pixel] = rays;
 }
 
 }  // namespace voxlume::VOXLUME_TARGET

@@ -1,0 +1,166 @@
+/// A denoiser after SVGF (Schied et al. 2017) and ReLAX, for one signal: light with its albedo divided out.
+/// Its guides are positions and normals; a normal is zero where there is no signal, and its fourth channel is
+/// roughness.
+#include "layout/denoise.hpp"
+#include "kernel/pass.hpp"
+
+namespace voxlume::VOXLUME_TARGET {
+
+VOXLUME_KERNEL Float pixel_size(const layout::Footprint& footprint, Vec3 position) {
+  return footprint.width + footprint.angle * length(position - splat(footprint.eye));
+}
+
+/// The mean of the samples around that know how far away their reflection is.
+VOXLUME_KERNEL Float mirroring_around(Input sample) {
+  Float sum = 0.0f, count = 0.0f;
+  VOXLUME_UNROLL
+  for (int i = 0; i < 9; ++i) {
+    const Float mirroring = sample.beside(i % 3 - 1, i / 3 - 1)[3];
+    sum = sum + max(mirroring, 0.0f);
+    count = count + select(mirroring > 0.0f, 1.0f, 0.0f);
+  }
+  return sum / max(count, 1.0f);
+}
+
+/// Blends a frame's sample into the history of its surface, from wherever that was.
+VOXLUME_KERNEL void accumulate(Pixel pixel, const layout::Accumulation& how, Input sample, Input position,
+                               Input normal, Input drift, Input motion, Input image_motion,
+                               Input last_position, Input last_normal, Input last, Output history) {
+  constexpr int channels = layout::history_channels;
+  const Vec3 n = normal.vec3();
+  const Mask lit = length_squared(n) > 0.0f;
+  if (!any(lit)) {
+    for (int c = 0; c < channels; ++c) history.set(c, Float(0.0f));
+    return;
+  }
+  Vec2 moved = motion.vec2();
+  Float longest = how.longest;
+  if (how.mirrors) {
+    const Float mirroring = mirroring_around(sample);
+    moved = {mix(moved.x, image_motion[0], mirroring), mix(moved.y, image_motion[1], mirroring)};
+    longest = mix(how.longest_mirrored, longest, saturate(2.0f * normal[3]));
+  }
+  const Vec2 from{moved.x + how.nudge_x, moved.y + how.nudge_y},
+      share{from.x - floor(from.x), from.y - floor(from.y)};
+  const Int dx = floor_to_int(from.x), dy = floor_to_int(from.y);
+  const Mask on_film = lit & (dx + pixel.x() >= -1) & (dx + pixel.x() < last.width()) & (dy + pixel.y >= -1) &
+                       (dy + pixel.y < last.height());
+
+  const Vec3 p = position.vec3();
+  const Float height = dot(p, n) + (how.drifts ? drift[0] : 0.0f),
+              tolerance = 1.5f * pixel_size(how.footprint, p);
+  Float old[channels], total = 0.0f;
+  for (Float& channel : old) channel = 0.0f;
+  each_offset(on_film, dx, dy, [&](Mask lanes, int x, int y) VOXLUME_LAMBDA {
+    VOXLUME_UNROLL
+    for (int i = 0; i < 4; ++i) {
+      const int across = x + i % 2, down = y + i / 2;
+      const Mask same = lanes & (dot(last_normal.beside(across, down).vec3(), n) > 0.7f) &
+                        (abs(dot(last_position.beside(across, down).vec3(), n) - height) < tolerance);
+      const Float weight =
+          select(same, (i % 2 == 0 ? 1.0f - share.x : share.x) * (i < 2 ? 1.0f - share.y : share.y), 0.0f);
+      total = total + weight;
+      VOXLUME_UNROLL
+      for (int c = 0; c < channels; ++c) old[c] = old[c] + last.beside(across, down)[c] * weight;
+    }
+  });
+  for (Float& channel : old) channel = channel * (1.0f / max(total, 1e-20f));
+
+  const Vec3 color = select(lit, min(sample.vec3(), splat(1e12f)), splat(0.0f)),
+             before{old[0], old[1], old[2]};
+  const Float length = min(old[layout::history_length] + 1.0f, longest), gain = 1.0f / length,
+              level = luminance(color);
+  history.set(0, mix(before, color, gain));
+  history.set(layout::history_variance,
+              (1.0f - gain) * (old[layout::history_variance] + gain * square(level - luminance(before))));
+  history.set(layout::history_recent, mix(old[layout::history_recent], level, max(gain, 1 / how.recent)));
+  history.set(layout::history_length, select(lit, length, 0.0f));
+}
+VOXLUME_PASS(accumulate)
+
+/// Pulls a history that lags toward the recent frames around it, and gives the signal its colour and the
+/// variance of that. `around` is the history too, but only channels that stay as they are.
+VOXLUME_KERNEL void steady(Pixel /*pixel*/, const layout::Steadying& how, Input around, Output history,
+                           Output signal) {
+  Float length = history[layout::history_length];
+  Vec3 color = history.vec3();
+  Float recent = 0.0f, squares = 0.0f, variance = 0.0f;
+  if (any(length > 0.0f)) {
+    VOXLUME_UNROLL
+    for (int i = 0; i < 9; ++i) {
+      const Input tap = around.beside(i % 3 - 1, i / 3 - 1);
+      recent = recent + tap[layout::history_recent] * (1.0f / 9);
+      squares = squares + square(tap[layout::history_recent]) * (1.0f / 9);
+      variance = variance + tap[layout::history_variance] * (1.0f / 9);
+    }
+  }
+  const Float spread = max(squares - square(recent), 0.0f);
+  if (how.deviations > 0) {
+    // Rare bright samples may all have missed the recent frames, which the variance over time remembers.
+    const Float level = luminance(color),
+                room = how.deviations * sqrt(min(spread, variance) + 0.02f * variance),
+                own = history[layout::history_recent];
+    const Float wanted = clamp(level, min(recent - room, own), max(recent + room, own));
+    const Mask lags = (wanted != level) & (length > how.recent);
+    color = select(
+        lags, select(level > 0.5f * wanted, color * (wanted / level), color + splat(wanted - level)), color);
+    length = select(lags, mix(length, how.recent, saturate(abs(wanted - level) / max(room, 1e-20f))), length);
+    history.set(0, color);
+    history.set(layout::history_length, length);
+  }
+  // A young history knows little of its variance, and asks its neighbours.
+  signal.set(0, color);
+  signal.set(3, select(length < 3.5f, max(spread * 2.0f, variance / max(length, 1.0f)), variance / length));
+}
+VOXLUME_PASS(steady)
+
+/// One step of an a-trous filter, on colour and the variance of its luminance. Two pixels judge their
+/// difference alike, and what they do not exchange they keep, so that no light is lost however skewed the
+/// noise is.
+VOXLUME_KERNEL void blur(Pixel /*pixel*/, const layout::Blur& how, Input from, Input position, Input normal,
+                         Output to) {
+  const Vec3 color = from.vec3(), n = normal.vec3();
+  const Float variance = from[3], level = luminance(color);
+  const auto step = static_cast<float>(how.step);
+  Float reach = select(length_squared(n) > 0.0f, 1.0f, 0.0f), strictness = 4.0f;
+  if (how.glossy) {
+    reach = reach * saturate((3.0f + 100.0f * square(normal[3])) / step - 0.5f);
+    strictness = strictness / clamp(4.0f * square(normal[3]), 0.1f, 1.0f);
+  }
+  // Noise under a thousandth needs no filter.
+  if (!any((reach > 0.0f) & (variance > 1e-6f * square(level))) && how.step > 2) {
+    to.set(0, color);
+    return to.set(3, variance);
+  }
+  const Vec3 p = position.vec3();
+  const Vec3 across = n / (pixel_size(how.footprint, p) * (1.0f + 0.5f * step));
+  const Float height = dot(p, across);
+  const float inverse_range = 1 / (how.deviations * how.deviations);
+
+  Vec3 change = splat(0.0f);
+  Float near = 0.25f, taken = 0.0f, noise = 0.0f;
+  VOXLUME_UNROLL
+  for (int i = 0; i < 9; ++i) {
+    if (i == 4) continue;
+    const int dx = (i % 3 - 1) * how.step, dy = (i / 3 - 1) * how.step;
+    const Input tap = from.beside(dx, dy), tap_normal = normal.beside(dx, dy);
+    Float weight = max(1.0f - strictness * (1.0f - dot(tap_normal.vec3(), n)), 0.0f) *
+                   max(1.0f - abs(dot(position.beside(dx, dy).vec3(), across) - height), 0.0f) *
+                   (i % 2 == 0 ? 0.0625f : 0.125f);
+    if (how.glossy) weight = weight * reach * max(1.0f - 5.0f * abs(tap_normal[3] - normal[3]), 0.0f);
+    near = near + weight;
+    const Vec3 difference = tap.vec3() - color;
+    weight = weight *
+             square(max(1.0f - square(luminance(difference)) * inverse_range / (variance + tap[3] + 1e-30f),
+                        0.0f));
+    change = change + difference * weight;
+    taken = taken + weight;
+    noise = noise + tap[3] * square(weight);
+  }
+  const Float scale = 1.0f / near;
+  to.set(0, color + change * scale);
+  to.set(3, (variance * square(near - taken) + noise) * square(scale));
+}
+VOXLUME_PASS(blur)
+
+}  // namespace voxlume::VOXLUME_TARGET

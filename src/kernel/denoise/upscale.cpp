@@ -1,0 +1,155 @@
+/// Temporal anti-aliasing and upscaling in one (Karis 2014): each pixel of the film gathers the jittered
+/// samples that fall in its filter, frame after frame.
+#include "kernel/pass.hpp"
+#include "layout/denoise.hpp"
+#include "layout/frame.hpp"
+
+namespace voxlume::VOXLUME_TARGET {
+
+/// At the traced size.
+VOXLUME_KERNEL void survey(Pixel /*pixel*/, const int& channels, Input color, Input depth, Input motion,
+                           Output found) {
+  for (int c = 0; c < channels; ++c) {
+    Float least = color[c], most = least;
+    VOXLUME_UNROLL
+    for (int i = 0; i < 9; ++i) {
+      least = min(least, color.beside(i % 3 - 1, i / 3 - 1)[c]);
+      most = max(most, color.beside(i % 3 - 1, i / 3 - 1)[c]);
+    }
+    found.set(layout::survey_least + c, least);
+    found.set(layout::survey_most + c, most);
+  }
+  // An edge moves with what is in front.
+  Float nearest = depth[0];
+  Vec2 moved = motion.vec2();
+  VOXLUME_UNROLL
+  for (int i = 1; i < 9; i += 2) {
+    const Float distance = depth.beside(i % 3 - 1, i / 3 - 1)[0];
+    const Vec2 there = motion.beside(i % 3 - 1, i / 3 - 1).vec2();
+    const Mask nearer = (distance < nearest) & (distance > 0.0f);
+    nearest = select(nearer, distance, nearest);
+    moved = {select(nearer, there.x, moved.x), select(nearer, there.y, moved.y)};
+  }
+  found.set(layout::survey_motion, moved);
+}
+VOXLUME_PASS(survey)
+
+/// The two traced samples on either side of a pixel of the film, along one axis.
+struct Flanks {
+  Int first, nearest;
+  Float sharp[2], wide[2];
+
+  VOXLUME_KERNEL Flanks(const layout::Upscaling& how, Float center, float scale, float jitter, int size) {
+    const Float place = center * scale - (0.5f + jitter), share = place - floor(place);
+    first = floor_to_int(place);
+    nearest = min(floor_to_int(center * scale), size - 1);
+    VOXLUME_UNROLL
+    for (int i = 0; i < 2; ++i) {
+      const Mask there = i == 0 ? first >= 0 : first < size - 1;
+      const Float distance = i == 0 ? share : 1.0f - share;
+      sharp[i] = select(
+          there, filter_at(static_cast<layout::Filter>(how.filter), distance * (1 / scale), i == 0), 0.0f);
+      wide[i] = select(there, 1.001f - distance, 0.0f);
+    }
+  }
+
+  /// Its area is about 1.
+  [[nodiscard]] VOXLUME_KERNEL static Float filter_at(layout::Filter filter, Float distance, bool open) {
+    if (filter == layout::Filter::box) return select(open ? distance < 0.5f : distance <= 0.5f, 1.0f, 0.0f);
+    if (filter == layout::Filter::tent) return max(1.0f - distance, 0.0f);
+    return square(square(max(1.0f - 0.6f * square(distance), 0.0f)));  // Near a Gaussian of deviation 0.4.
+  }
+};
+
+/// Catmull and Rom's weights for four pixels.
+struct Cubic {
+  Float weights[4];
+
+  VOXLUME_KERNEL explicit Cubic(Float t)
+      : weights{t * polynomial(t, -0.5f, 1.0f, -0.5f), polynomial(t, 1.0f, 0.0f, -2.5f, 1.5f),
+                t * polynomial(t, 0.5f, 2.0f, -1.5f), t * t * (0.5f * t - 0.5f)} {}
+};
+
+/// The history from `moved` away, with no weight if that is off the film.
+VOXLUME_KERNEL void fetch_history(Pixel pixel, Input last, Vec2 moved, int channels, Float* old) {
+  const Int dx = floor_to_int(moved.x), dy = floor_to_int(moved.y), x = pixel.x() + dx;
+  const Mask on_film = (x >= 0) & (x < last.width()) & (dy + pixel.y >= 0) & (dy + pixel.y < last.height());
+  Cubic across(moved.x - floor(moved.x));
+  const Cubic down(moved.y - floor(moved.y));
+  if (any((x < 1) | (x > last.width() - 3))) {
+    for (int i = 0; i < 4; ++i) {
+      if (i == 1) continue;
+      const Mask off = (x + (i - 1) < 0) | (x + (i - 1) >= last.width());
+      across.weights[1] = across.weights[1] + select(off, across.weights[i], 0.0f);
+      across.weights[i] = select(off, 0.0f, across.weights[i]);
+    }
+  }
+  each_offset(on_film, dx, dy, [&](Mask lanes, int right, int below) VOXLUME_LAMBDA {
+    VOXLUME_UNROLL
+    for (int c = 0; c < 4; ++c) {
+      if (c == channels) break;
+      Float sum = 0.0f;
+      VOXLUME_UNROLL
+      for (int row = 0; row < 4; ++row) {
+        const Input line = last.beside(right, below + row - 1);
+        sum = sum + down.weights[row] *
+                        (line.beside(-1, 0)[c] * across.weights[0] + line[c] * across.weights[1] +
+                         line.beside(1, 0)[c] * across.weights[2] + line.beside(2, 0)[c] * across.weights[3]);
+      }
+      old[c] = select(lanes, sum, old[c]);
+    }
+    old[layout::upscaled_weight] =
+        select(lanes, last.beside(right, below)[layout::upscaled_weight], old[layout::upscaled_weight]);
+  });
+}
+
+/// At the film's size, which is no smaller than the traced one.
+VOXLUME_KERNEL void upscale(Pixel pixel, const layout::Upscaling& how, Input color, Input found, Input last,
+                            Output film) {
+  const Flanks x(how, pixel.center().x, how.scale_x, how.jitter_x, color.width()),
+      y(how, pixel.center().y, how.scale_y, how.jitter_y, color.height());
+  // One load covers the columns of all lanes.
+  const auto read = [&](Input picture, int channel, Int column, int dx, int row) VOXLUME_LAMBDA {
+    return permute(picture.beside(first(column) + dx - pixel.left, row - pixel.y)[channel],
+                   min(column - first(column), lane_count - 1));
+  };
+  const auto nearest = [&](int channel)
+                           VOXLUME_LAMBDA { return read(found, channel, x.nearest, 0, first(y.nearest)); };
+
+  Float old[layout::upscaled_weight + 1];
+  for (Float& channel : old) channel = 0.0f;
+  Float most_weight = how.most_weight_still;
+  if (how.clamps) {
+    const Vec2 moved{nearest(layout::survey_motion) * (1 / how.scale_x),
+                     nearest(layout::survey_motion + 1) * (1 / how.scale_y)};
+    fetch_history(pixel, last, moved, how.channels, old);
+    most_weight = mix(most_weight, how.most_weight_moving, saturate(8.0f * (abs(moved.x) + abs(moved.y))));
+  } else {
+    for (int c = 0; c <= layout::upscaled_weight; ++c) old[c] = last[c];
+  }
+
+  Float weights[4], total = min(old[layout::upscaled_weight], most_weight);
+  const Float kept = total;
+  VOXLUME_UNROLL
+  for (int i = 0; i < 4; ++i) {
+    weights[i] = x.sharp[i % 2] * y.sharp[i / 2] + x.wide[i % 2] * y.wide[i / 2] * how.filling;
+    total = total + weights[i];
+  }
+  const Float scale = 1.0f / max(total, 1e-20f);
+  VOXLUME_UNROLL
+  for (int c = 0; c < 4; ++c) {
+    if (c == how.channels) break;
+    Float sum =
+        (how.clamps ? clamp(old[c], nearest(layout::survey_least + c), nearest(layout::survey_most + c))
+                    : old[c]) *
+        kept;
+    VOXLUME_UNROLL
+    for (int i = 0; i < 4; ++i)
+      sum = sum + read(color, c, x.first, i % 2, first(y.first) + i / 2) * weights[i];
+    film.set(c, sum * scale);
+  }
+  film.set(layout::upscaled_weight, total);
+}
+VOXLUME_PASS(upscale)
+
+}  // namespace voxlume::VOXLUME_TARGET

@@ -1,0 +1,9 @@
+/// Every stage of `VOXLUME_STAGES`.
+#pragma once
+
+#include "kernel/cache/update.hpp"
+#include "kernel/realtime/glass.hpp"
+#include "kernel/realtime/shading.hpp"
+#include "kernel/realtime/visibility.hpp"
+#include "kernel/restir/direct.hpp"
+#include "kernel/restir/indirect.hpp"

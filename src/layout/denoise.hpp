@@ -1,0 +1,71 @@
+/// The parameters of the passes that denoise, compose and upscale.
+#pragma once
+
+#include "layout/basic.hpp"
+
+namespace voxlume::layout {
+
+/// How wide a pixel is at a point, which is the measure of whether two points lie on one surface.
+struct Footprint {
+  Triple eye;
+  float width, angle;
+};
+
+/// Colour, the variance of one frame's luminance, a short history of luminance, and the frames behind it all.
+enum HistoryChannel : std::int32_t { history_variance = 3, history_recent, history_length, history_channels };
+
+struct Accumulation {
+  Footprint footprint;
+  float longest, recent;   ///< In frames.
+  float longest_mirrored;  ///< For a smooth reflection that slides over its surface.
+  float nudge_x, nudge_y;  ///< Toward where the last frame's jitter saw what this one does.
+  bool drifts;
+  bool mirrors;  ///< A sample's fourth channel is how far it moves like an image, or negative.
+};
+
+struct Steadying {
+  float recent;
+  float deviations;  ///< How far the long history may stray from the short one's neighbourhood; 0 for any.
+};
+
+struct Blur {
+  Footprint footprint;
+  std::int32_t step;
+  float deviations;  ///< At which a difference in luminance is taken for detail.
+  bool glossy;       ///< Roughness limits the blur.
+};
+
+struct Composition {
+  bool specular, glass;
+};
+
+enum class Shown : std::int32_t { color, depth, ids, motion, normal, number };
+
+struct Showing {
+  Shown what;
+  float scale;
+};
+
+/// Of a traced pixel's surroundings: the least and most of four channels, and the motion of the nearest.
+enum SurveyChannel : std::int32_t {
+  survey_least = 0,
+  survey_most = 4,
+  survey_motion = 8,
+  survey_channels = 10
+};
+
+/// The upscaler's history is colour, alpha, and the weight of its samples.
+inline constexpr int upscaled_weight = 4;
+
+struct Upscaling {
+  std::int32_t channels;   ///< 4 with alpha.
+  std::int32_t filter;     ///< A `Filter`.
+  float scale_x, scale_y;  ///< Traced pixels for each of the film's.
+  float jitter_x, jitter_y;
+  float filling;  ///< The weight of a blend of the four nearest samples, for pixels that have none of their
+                  ///< own.
+  float most_weight_still, most_weight_moving;
+  bool clamps;  ///< Otherwise nothing has moved or changed.
+};
+
+}  // namespace voxlume::layout

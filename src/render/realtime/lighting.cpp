@@ -1,0 +1,263 @@
+#include "render/realtime/lighting.hpp"
+
+#include <cmath>
+
+#include "compose_passes.hpp"
+
+#include "render/realtime/tune.hpp"
+
+namespace voxlume::render {
+namespace {
+
+using layout::Stage;
+
+/// A cell spans about this share of the picture's height, and at most this angle.
+constexpr float cell_share = 1.0f / 24, widest_cell = 0.04f;
+constexpr int cache_row = 1024;
+
+int squares(int pixels, int side) { return (pixels + side - 1) / side; }
+
+layout::Light light_for(Shown shown) {
+  switch (shown) {
+    case Shown::direct: return layout::Light::direct;
+    case Shown::indirect: return layout::Light::indirect;
+    case Shown::cache: return layout::Light::cache;
+    default: return layout::Light::all;
+  }
+}
+
+}  // namespace
+
+void timed(device::Device& device, Frame& report, std::string_view name, const std::function<void()>& work) {
+  report.passes.push_back({std::string(name), device.time(work) * 1000});
+}
+
+CacheTables::CacheTables(device::Device& device)
+    : keys(device, layout::cache_slots, 1, 1),
+      claims(device, layout::cache_slots, 1, 1),
+      light(device, layout::cache_slots * 4, 1, 1),
+      sums(device, layout::cache_slots * 8, 1, 1),
+      idle(device, cache_row, layout::cache_slots / cache_row, 1) {}
+
+Lighting::Lighting(device::Device& device, const Plan& plan, int width, int height)
+    : device_(device),
+      plan_(plan),
+      width_(width),
+      height_(height),
+      diffuse_(device, Denoiser::Signal::diffuse),
+      specular_(device, Denoiser::Signal::specular),
+      glass_(device, Denoiser::Signal::glass) {
+  for (const char* name : {"depth", "drift"}) add(name, 1);
+  for (const char* name : {"ids", "motion", "image_motion"}) add(name, 2);
+  for (const char* name : {"position", "last_position", "albedo", "gloss_albedo"}) add(name, 3);
+  for (const char* name : {"normal", "last_normal", "emitted", "diffuse", "specular", "spare", "color"})
+    add(name, 4);
+  if (plan.detours) {
+    add("route", 1);
+    add("legs", layout::leg_channels * (plan.glass ? 1 + layout::side_branches : 1));
+  }
+  if (plan.glass) {
+    add("front_motion", 2);
+    for (const char* name : {"front_position", "last_front_position"}) add(name, 3);
+    for (const char* name : {"front_normal", "last_front_normal", "glass"}) add(name, 4);
+  }
+  const auto add_table = [&](const char* name, int words) { buffers_[name] = Buffer(device, words, 1, 1); };
+  if (plan.restir_di) {
+    add("lit", 7);
+    add_table("pools", squares(width, layout::pool_side) * squares(height, layout::pool_side) *
+                           layout::pool_size * layout::reservoir_words);
+    for (const char* name : {"direct", "last_direct"})
+      add_table(name, width * height * layout::reservoir_words);
+  }
+  if (plan.restir_gi) {
+    add("fresh", 10);
+    for (const char* name : {"indirect", "last_indirect"})
+      add_table(name, width * height * layout::reservoir_words);
+  }
+}
+
+void Lighting::add(const std::string& name, int channels) {
+  buffers_[name] = Buffer(device_, width_, height_, channels);
+}
+
+layout::Realtime Lighting::arguments(const Job& job) const {
+  const layout::Frame& frame = job.setup.frame;
+  const layout::Footprint cell =
+      footprint_of(frame.camera, static_cast<float>(height_) * cell_share * tune("cell", 1));
+  layout::Realtime now{.columns = width_,
+                       .rows = height_,
+                       .frame = job.moment.frame % (1 << 22),
+                       .last_camera = job.last_camera,
+                       .jitter_x = job.moment.jitter_x,
+                       .jitter_y = job.moment.jitter_y,
+                       .cone_share = job.scale / 2,
+                       .detours = plan_.detours,
+                       .layered = plan_.layered,
+                       .glass = plan_.glass,
+                       .restir_di = plan_.restir_di,
+                       .restir_gi = plan_.restir_gi,
+                       .unbiased = plan_.unbiased,
+                       .light = light_for(job.shown),
+                       .cache = {plan_.cache, cell.width, std::min(cell.angle, widest_cell * tune("cell", 1)),
+                                 std::isfinite(frame.indirect_limit) ? frame.indirect_limit : 1}};
+  using P = layout::Realtime::Pictures;
+  static constexpr std::pair<const char*, layout::Picture P::*> named[] = {
+      {"depth", &P::depth},
+      {"ids", &P::ids},
+      {"motion", &P::motion},
+      {"route", &P::route},
+      {"legs", &P::legs},
+      {"front_position", &P::front_position},
+      {"front_normal", &P::front_normal},
+      {"front_motion", &P::front_motion},
+      {"emitted", &P::emitted},
+      {"position", &P::position},
+      {"normal", &P::normal},
+      {"albedo", &P::albedo},
+      {"gloss_albedo", &P::gloss_albedo},
+      {"drift", &P::drift},
+      {"image_motion", &P::image_motion},
+      {"diffuse", &P::diffuse},
+      {"specular", &P::specular},
+      {"glass", &P::glass},
+      {"lit", &P::lit},
+      {"fresh", &P::fresh},
+      {"pools", &P::pools}};
+  for (const auto& [name, member] : named) {
+    if (const auto found = buffers_.find(name); found != buffers_.end()) now.pictures.*member = found->second;
+  }
+  if (job.cache != nullptr) {
+    now.pictures.cache_keys = job.cache->keys;
+    now.pictures.cache_claims = job.cache->claims;
+    now.pictures.cache_light = job.cache->light;
+    now.pictures.cache_sums = job.cache->sums;
+  }
+  return now;
+}
+
+void Lighting::run(const Job& job, Stage stage, const layout::Frame& frame, const layout::Realtime& now) {
+  job.report.rays += device_.run(stage, job.setup.scene, frame, now);
+}
+
+const Buffers& Lighting::draw(const Job& job) {
+  for (const std::string name :
+       {"position", "normal", "front_position", "front_normal", "direct", "indirect"}) {
+    if (buffers_.contains(name)) std::swap(buffers_[name], buffers_["last_" + name]);
+  }
+  const auto stage = [&](const char* name, const std::function<void()>& work) {
+    timed(device_, job.report, name, work);
+  };
+  const auto passes_after = [&](PassPoint point) { job.passes.run(point, buffers_, job.report.passes); };
+
+  stage("visibility", [&] { run(job, Stage::Visibility, job.setup.frame, arguments(job)); });
+  passes_after(PassPoint::visibility);
+  if (plan_.cache) stage("cache", [&] { update_cache(job); });
+  if (plan_.restir_di) stage("restir_di", [&] { reuse(job, true); });
+  stage("shading", [&] { run(job, Stage::Shading, job.setup.frame, arguments(job)); });
+  if (plan_.restir_gi) stage("restir_gi", [&] { reuse(job, false); });
+  passes_after(PassPoint::shading);
+  if (plan_.denoiser) stage("denoiser", [&] { denoise(job); });
+  passes_after(PassPoint::denoiser);
+  if (plan_.glass) stage("glass", [&] { draw_glass(job); });
+  stage("compose", [&] {
+    const bool glass = plan_.glass && light_for(job.shown) == layout::Light::all;
+    run_pass(device_, passes::compose, layout::Composition{plan_.layered, glass},
+             {buffers_["emitted"], buffers_["albedo"], buffers_["diffuse"], buffers_["gloss_albedo"],
+              buffers_["specular"], buffers_[glass ? "glass" : "emitted"], buffers_["color"]});
+    show(job);
+  });
+  passes_after(PassPoint::glass);
+  return buffers_;
+}
+
+void Lighting::update_cache(const Job& job) {
+  const Moment& moment = job.moment;
+  const CacheTables& cache = *job.cache;
+  layout::Realtime now = arguments(job);
+  now.columns = squares(width_, static_cast<int>(tune("spacing", layout::cache_path_spacing)));
+  now.rows = squares(height_, static_cast<int>(tune("spacing", layout::cache_path_spacing)));
+  // Old light must not come back through the ends of these paths.
+  now.cache.on = !moment.relit;
+  // Its samples have not yet been dimmed by the bounces before them.
+  layout::Frame frame = job.setup.frame;
+  frame.indirect_limit *= 4;
+  frame.fog_light = false;
+  run(job, Stage::CacheUpdate, frame, now);
+  const layout::CacheAging aging{
+      moment.relit ? 0 : 1 - 1 / moment.frames_in(moment.lately_changed ? 0.3f : 2), moment.frames_in(1),
+      now.cache.white};
+  run_pass(device_, passes::resolve_cache, aging,
+           {cache.keys, cache.claims, cache.light, cache.sums, cache.idle});
+}
+
+void Lighting::reuse(const Job& job, bool direct) {
+  layout::Realtime now = arguments(job);
+  now.pictures.reservoirs = buffers_[direct ? "direct" : "indirect"];
+  now.pictures.last_reservoirs = buffers_[direct ? "last_direct" : "last_indirect"];
+  // A reservoir holds its light as it was.
+  now.most_confidence = job.moment.relit ? 0 : tune(direct ? "mdi" : "mgi", direct ? 8 : 4);
+  layout::Frame frame = job.setup.frame;
+  if (direct) {
+    layout::Realtime pools = now;
+    pools.columns = squares(width_, layout::pool_side) * layout::pool_size;
+    pools.rows = squares(height_, layout::pool_side);
+    run(job, Stage::Presampling, frame, pools);
+  } else {
+    // Light from behind glass keeps its own sample, so here glass is in the way.
+    frame.shadow_crossings = 0;
+    frame.has_media = false;
+  }
+  run(job, direct ? Stage::DirectReuse : Stage::IndirectReuse, frame, now);
+}
+
+void Lighting::denoise(const Job& job) {
+  const Denoiser::Surfaces surfaces{{buffers_["position"], buffers_["normal"]},
+                                    {buffers_["last_position"], buffers_["last_normal"]},
+                                    buffers_["motion"],
+                                    buffers_["image_motion"],
+                                    job.setup.scene.has_motion ? buffers_["drift"] : Buffer()};
+  diffuse_.run(job.moment, job.setup.frame.camera, surfaces, buffers_["diffuse"], buffers_["spare"]);
+  if (plan_.layered)
+    specular_.run(job.moment, job.setup.frame.camera, surfaces, buffers_["specular"], buffers_["spare"]);
+}
+
+void Lighting::draw_glass(const Job& job) {
+  layout::Realtime now = arguments(job);
+  for (; now.branch < layout::side_branches + (1 << layout::frosted_sample_bits); ++now.branch)
+    run(job, Stage::Glass, job.setup.frame, now);
+  if (!plan_.denoiser) return;
+  glass_.run(job.moment, job.setup.frame.camera,
+             {{buffers_["front_position"], buffers_["front_normal"]},
+              {buffers_["last_front_position"], buffers_["last_front_normal"]},
+              buffers_["front_motion"]},
+             buffers_["glass"], buffers_["spare"]);
+}
+
+void Lighting::show(const Job& job) {
+  const auto paint = [&](layout::Shown what, const Buffer& buffer, float scale = 1,
+                         const char* where = "normal") {
+    run_pass(device_, passes::show_buffer, layout::Showing{what, scale},
+             {buffer, buffers_[where], buffers_["color"]});
+  };
+  switch (job.shown) {
+    case Shown::depth: return paint(layout::Shown::depth, buffers_["depth"], job.reach);
+    case Shown::ids: return paint(layout::Shown::ids, buffers_["ids"]);
+    case Shown::motion: return paint(layout::Shown::motion, buffers_["motion"], 0.05f);
+    case Shown::normal: return paint(layout::Shown::normal, buffers_["normal"]);
+    case Shown::albedo: return paint(layout::Shown::color, buffers_["albedo"]);
+    case Shown::diffuse: return paint(layout::Shown::color, buffers_["diffuse"]);
+    case Shown::specular: return paint(layout::Shown::color, buffers_["specular"]);
+    // A stage that is off shows as black.
+    case Shown::glass:
+      return plan_.glass ? paint(layout::Shown::color, buffers_["glass"], 1, "front_normal")
+                         : paint(layout::Shown::number, buffers_["depth"], 0);
+    case Shown::history:
+      return paint(
+          layout::Shown::number,
+          plan_.denoiser ? diffuse_.history().channels(layout::history_length, 1) : buffers_["depth"],
+          plan_.denoiser ? 1 / job.moment.fps : 0);
+    default: return;
+  }
+}
+
+}  // namespace voxlume::render

@@ -1,0 +1,38 @@
+#include "render/realtime/plan.hpp"
+
+#include <algorithm>
+
+namespace voxlume::render {
+namespace {
+
+/// The cache holds all bounces, and so would be too bright for fewer than this.
+constexpr int least_cached_bounces = 8;
+
+bool is_on(Switch asked, bool pays) { return asked == Switch::automatic ? pays : asked == Switch::on; }
+
+}  // namespace
+
+Plan::Plan(const DeviceScene& built, const FrameSetup& setup, const Settings& settings) {
+  const Realtime& asked = settings.realtime;
+  const layout::Frame& frame = setup.frame;
+  for (const layout::Material& material : built.materials().materials) {
+    layered = layered || (material.base.bits & layout::material_layered) != 0;
+    detours =
+        detours || (material.lobes.metallic > 0.5f && material.lobes.roughness < layout::mirror_roughness);
+  }
+  const bool has_glass = built.glass().any || frame.has_media;
+  detours = detours || has_glass;
+  unbiased = settings.sampling.denoise == Denoise::off;
+
+  const bool has_lights =
+      setup.scene.lamps.count > 0 || frame.sky.sun_chance + frame.sky.map_chance + frame.sky.beam_chance > 0;
+  restir_di = has_lights && is_on(asked.restir_di, false);
+  // Its samples travel in straight lines through clear air.
+  restir_gi = !frame.fog_light && is_on(asked.restir_gi, false);
+  cache =
+      is_on(asked.cache, !unbiased && frame.bounces >= least_cached_bounces) || asked.show == Shown::cache;
+  glass = has_glass && asked.glass;
+  denoiser = asked.denoiser && !unbiased;
+}
+
+}  // namespace voxlume::render

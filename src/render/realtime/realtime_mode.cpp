@@ -1,0 +1,163 @@
+#include "render/realtime/realtime_mode.hpp"
+
+#include <cmath>
+
+#include "base/fail.hpp"
+#include "base/stopwatch.hpp"
+#include "render/camera.hpp"
+#include "render/camera_media.hpp"
+
+namespace voxlume::render {
+namespace {
+
+/// Above 8K, and within what an `int` counts of a frame's reservoirs.
+constexpr std::int64_t most_pixels = 1 << 26;
+/// For this long after a change, histories are short.
+constexpr float settling_seconds = 0.25f;
+constexpr int frames_between_metering = 16;
+
+/// Roberts's sequence, which covers a pixel evenly from any frame on.
+float jitter(int frame, double step) { return static_cast<float>(std::fmod(0.5 + frame * step, 1.0) - 0.5); }
+
+/// Whether the frames of one settings can lean on those of the other.
+bool continues(const Settings& a, const Settings& b) {
+  const auto essence = [](const Settings& s) {
+    return std::tie(s.film.width, s.film.height, s.film.filter, s.film.transparent, s.sampling.bounces,
+                    s.sampling.denoise, s.sampling.seed, s.realtime);
+  };
+  return essence(a) == essence(b);
+}
+
+/// Adds up the times of passes with one name.
+void merge_times(std::vector<PassTime>& times) {
+  std::vector<PassTime> merged;
+  for (const PassTime& time : times) {
+    const auto same = std::ranges::find(merged, time.name, &PassTime::name);
+    if (same == merged.end()) {
+      merged.push_back(time);
+    } else {
+      same->milliseconds += time.milliseconds;
+    }
+  }
+  times = std::move(merged);
+}
+
+}  // namespace
+
+void RealtimeMode::draw(const Job& job, const ProgressCallback& progress, Frame& report) {
+  const Settings& settings = job.settings;
+  if (std::int64_t{settings.film.width} * settings.film.height > most_pixels)
+    fail("a real-time picture may have at most {} pixels", most_pixels);
+  if (settings.ground.mode == GroundMode::shadow) fail("a shadow catcher needs the path mode");
+  if (settings.sampling.denoise == Denoise::oidn)
+    fail("Open Image Denoise needs the path mode; real time has its own denoiser");
+
+  const Stopwatch clock;
+  const int frames = settings.sampling.spp.value_or(1);
+  for (int done = 0; done < frames;) {
+    const Stopwatch frame_clock;
+    try {
+      draw_one(job, done > 0, report);
+    } catch (...) {
+      forget();
+      throw;
+    }
+    merge_times(report.passes);
+    report.samples_per_pixel = ++done;
+    if (const auto limit = settings.sampling.time_limit_seconds; limit && !settings.sampling.scale)
+      pacer_.note(frame_clock.seconds(), *limit / frames);
+    if (progress && !progress({1.0 * done / frames, clock.seconds()})) break;
+  }
+}
+
+void RealtimeMode::follow(const Job& job, const FrameSetup& setup, bool repeated) {
+  const Settings& settings = job.settings;
+  const DeviceScene::Changes changes = repeated ? DeviceScene::Changes{} : job.changes;
+  const layout::Triple sun = setup.frame.sky.sun_direction;
+  if (!last_ || changes.rebuilt || !continues(last_->settings, settings) ||
+      last_->camera.projection != job.camera.projection || last_->camera.rig != job.camera.rig) {
+    lighting_.reset();
+    cache_.reset();
+    last_ = {settings, job.camera, sun};
+    moment_ = {.frame = -1};
+    since_relit_ = since_changed_ = 1e6;
+  }
+  const Settings& old = last_->settings;
+  const int frame = moment_.frame + 1;
+  const bool relit =
+      frame > 0 && (changes.lights ||
+                    std::tie(old.environment, old.sun, old.fog, old.ground) !=
+                        std::tie(settings.environment, settings.sun, settings.fog, settings.ground) ||
+                    std::tie(sun.x, sun.y, sun.z) != std::tie(last_->sun.x, last_->sun.y, last_->sun.z));
+  const bool changed = relit || (frame > 0 && changes.any);
+  since_relit_ = relit ? 0 : since_relit_ + 1 / settings.sampling.fps;
+  since_changed_ = changed ? 0 : since_changed_ + 1 / settings.sampling.fps;
+  const bool jitters = settings.realtime.antialias;
+  moment_ = {.frame = frame,
+             .fps = settings.sampling.fps,
+             .camera_moved = job.camera != last_->camera,
+             .scene_changed = changed,
+             .relit = relit,
+             .lately_relit = since_relit_ < settling_seconds,
+             .lately_changed = since_changed_ < 4 * settling_seconds && frame > 0,
+             .jitter_x = jitters ? jitter(frame, 0.7548776662466927) : 0,
+             .jitter_y = jitters ? jitter(frame, 0.5698402909980532) : 0,
+             .last_jitter_x = moment_.jitter_x,
+             .last_jitter_y = moment_.jitter_y};
+}
+
+void RealtimeMode::draw_one(const Job& job, bool repeated, Frame& report) {
+  const Stopwatch clock;
+  const Settings& settings = job.settings;
+  const float scale =
+      settings.sampling.scale.value_or(settings.sampling.time_limit_seconds ? pacer_.scale() : 1);
+  Settings traced = settings;
+  traced.film = scaled(settings.film, scale);
+  traced.sampling.frame = 0;  // Frames follow one sequence of random numbers.
+  FrameSetup setup(job.built, traced, job.camera);
+  find_camera_media(job.scene, job.built, job.camera.eye.value_or(Double3{}), setup.frame);
+  follow(job, setup, repeated);
+
+  if (moment_.relit || moment_.frame % frames_between_metering == 0) {
+    setup.meter(job.built, traced, job.camera);
+    std::tie(indirect_limit_, faint_light_) = std::tie(setup.frame.indirect_limit, setup.frame.faint_light);
+  }
+  std::tie(setup.frame.indirect_limit, setup.frame.faint_light) = std::tie(indirect_limit_, faint_light_);
+  setup.frame.least_albedo = 1e-5f;
+  setup.scene.has_motion = setup.scene.has_motion && !repeated;
+  passes_.begin(job.passes, settings, setup.frame.camera, moment_.frame);
+  setup.frame.camera.has_lens = false;
+
+  const Plan plan(job.built, setup, settings);
+  if (!lighting_ || !lighting_->suits(plan, traced.film.width, traced.film.height))
+    lighting_.emplace(device_, plan, traced.film.width, traced.film.height);
+  if (plan.cache && !cache_) cache_.emplace(device_);
+  report.passes.push_back({"camera", clock.milliseconds()});
+
+  const auto reach =
+      static_cast<float>(length(job.camera.target.value_or(Double3{}) - job.camera.eye.value_or(Double3{})));
+  const layout::Camera last_camera =
+      moment_.camera_moved ? to_layout(last_->camera, traced.film, job.built.bounds()) : setup.frame.camera;
+  const Buffers& buffers = lighting_->draw({setup, last_camera, moment_, scale, reach, settings.realtime.show,
+                                            plan.cache ? &*cache_ : nullptr, passes_, report});
+  film_ = settings.film;
+  // A wider filter would blend faces that meet only in the atlas.
+  if (job.camera.projection == Projection::rig) film_.filter = Filter::box;
+  timed(device_, report, "upscale", [&] {
+    picture_ = upscaler_->upscale({buffers.at("color"), buffers.at("depth"), buffers.at("motion"),
+                                   settings.realtime.antialias, plan.unbiased},
+                                  moment_, film_);
+  });
+  last_ = {settings, job.camera, setup.frame.sky.sun_direction};
+}
+
+const Buffer& RealtimeMode::picture() const {
+  if (!picture_) fail("no real-time frame has been drawn");
+  return picture_;
+}
+
+void RealtimeMode::show(Bitmap& bitmap) { passes_.show(picture(), film_, bitmap); }
+
+void RealtimeMode::read(Frame& frame) { passes_.read(picture(), film_.transparent, frame); }
+
+}  // namespace voxlume::render

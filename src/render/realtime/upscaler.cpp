@@ -1,0 +1,68 @@
+#include "render/realtime/upscaler.hpp"
+
+#include "render/realtime/tune.hpp"
+#include "upscale_passes.hpp"
+
+namespace voxlume::render {
+namespace {
+
+class TemporalUpscaler final : public Upscaler {
+ public:
+  explicit TemporalUpscaler(device::Device& device) : device_(device) {}
+
+  Buffer upscale(const Input& input, const Moment& moment, const Film& film) override {
+    const layout::Picture traced = input.color;
+    const bool native = traced.width == film.width && traced.height == film.height;
+    if (native && !input.temporal) return input.color;
+    fit(found_, traced.width, traced.height, layout::survey_channels);
+    std::swap(history_, last_history_);
+    for (Buffer* history : {&history_, &last_history_})
+      fit(*history, film.width, film.height, layout::upscaled_weight + 1);
+
+    const float scale_x = static_cast<float>(traced.width) / static_cast<float>(film.width),
+                scale_y = static_cast<float>(traced.height) / static_cast<float>(film.height);
+    // A frame brings each pixel this much weight, on average.
+    const float per_frame = scale_x * scale_y;
+    const bool forgets = moment.frame == 0 || !input.temporal,
+               calm = !moment.camera_moved && !moment.lately_changed;
+    const auto weight_of = [&](float seconds) {
+      return forgets ? 0 : per_frame * (moment.frames_in(moment.lately_relit ? 0.06f : seconds) - 1);
+    };
+    const layout::Upscaling how{.channels = film.transparent ? 4 : 3,
+                                .filter = static_cast<std::int32_t>(film.filter),
+                                .scale_x = scale_x,
+                                .scale_y = scale_y,
+                                .jitter_x = moment.jitter_x,
+                                .jitter_y = moment.jitter_y,
+                                .filling = native            ? 0
+                                           : !input.temporal ? 1e4f
+                                           : calm            ? 0.004f
+                                                             : tune("fill", 0.02f),
+                                .most_weight_still = weight_of(!calm         ? 0.6f
+                                                               : input.exact ? 1e5f
+                                                                             : 2),
+                                .most_weight_moving = weight_of(tune("taa", native ? 0.25f : 0.5f)),
+                                .clamps = !forgets && !calm};
+    if (how.clamps)
+      run_pass(device_, passes::survey, how.channels, {input.color, input.depth, input.motion, found_});
+    run_pass(device_, passes::upscale, how, {input.color, found_, last_history_, history_});
+    return history_.channels(0, 4);
+  }
+
+ private:
+  void fit(Buffer& buffer, int width, int height, int channels) {
+    if (buffer.picture().width != width || buffer.picture().height != height)
+      buffer = Buffer(device_, width, height, channels);
+  }
+
+  device::Device& device_;
+  Buffer found_, history_, last_history_;
+};
+
+}  // namespace
+
+std::unique_ptr<Upscaler> make_upscaler(device::Device& device) {
+  return std::make_unique<TemporalUpscaler>(device);
+}
+
+}  // namespace voxlume::render
