@@ -11,20 +11,20 @@
 #include "base/stopwatch.hpp"
 #include "device/targets.hpp"
 #include "render/camera.hpp"
-#include "render/camera_media.hpp"
 #include "render/develop.hpp"
 #include "render/framing.hpp"
 #include "render/layers.hpp"
 #include "render/oidn.hpp"
-#include "render/path_mode.hpp"
-#include "render/shadow_catcher.hpp"
+#include "render/realtime/realtime_mode.hpp"
+#include "render/still.hpp"
 
 namespace voxlume {
 namespace {
 
 constexpr int most_threads = 1024;
-/// More would cost time and change little, as layers have no noise but at edges.
-constexpr double most_layer_samples = 32;
+
+/// What a framing camera depends on, beside the scene.
+using Framing = std::tuple<Camera, int, int>;
 
 device::Target choose_cpu_target(const std::string& isa) {
   std::string names;
@@ -102,29 +102,94 @@ class Renderer::State {
       with_threads(options_.threads, work);
     } catch (const device::Failure& failure) {
       if (options_.device == DeviceKind::cuda) fail("CUDA: {}", failure.what());
-      unreported_warnings.push_back(fmt::format("rendering on the CPU, because {}", failure.what()));
+      unreported_warnings_.push_back(fmt::format("rendering on the CPU, because {}", failure.what()));
       open(choose_cpu_target(options_.isa));
       with_threads(options_.threads, work);
     }
   }
 
-  const render::DeviceScene& build(const Scene& scene, const Settings& settings) {
+  /// Only real time takes the `changes`, and the motion with them.
+  const render::DeviceScene& build(const Scene& scene, const Settings& settings,
+                                   render::DeviceScene::Changes* changes = nullptr) {
     validate(settings);
     const Stopwatch clock;
-    render::DeviceScene::Changes changes{true, true, true};
-    if (built_) {
-      changes = built_->update(scene, scene.up_axis(settings), settings.compress_textures);
+    const bool current = built_ && revision_ == scene.revision();
+    if (!built_) built_.emplace(scene, scene.up_axis(settings), *device_, settings.compress_textures);
+    if (changes != nullptr) {
+      *changes = built_->update(scene, scene.up_axis(settings), settings.compress_textures);
     } else {
-      built_.emplace(scene, scene.up_axis(settings), *device_, settings.compress_textures);
+      built_->catch_up(scene, scene.up_axis(settings), settings.compress_textures);
     }
-    if (changes.any) unreported_build_ms += clock.milliseconds();
+    if (!current) unreported_build_ms_ += clock.milliseconds();
+    revision_ = scene.revision();
     return *built_;
+  }
+
+  Frame draw(const Scene& scene, const Settings& settings, const ProgressCallback& progress, bool reads) {
+    Frame frame;
+    run([&] {
+      frame = {};
+      if (settings.sampling.mode == Mode::path) return draw_still(scene, settings, progress, frame);
+      draw_realtime(scene, settings, progress, reads, frame);
+    });
+    frame.upload_ms = std::exchange(unreported_build_ms_, 0);
+    std::ranges::move(std::exchange(unreported_warnings_, {}), std::back_inserter(frame.warnings));
+    return frame;
+  }
+
+  render::RealtimeMode& realtime() {
+    if (!realtime_) realtime_.emplace(*device_);
+    return *realtime_;
+  }
+
+  [[nodiscard]] device::Device& device() const { return *device_; }
+
+  TargetInfo info;
+  std::vector<Pass> passes;
+
+ private:
+  void draw_still(const Scene& scene, const Settings& settings, const ProgressCallback& progress,
+                  Frame& frame) {
+    const render::DeviceScene& built = build(scene, settings);
+    const Stopwatch framing;
+    const Camera camera = stand(scene, settings, render::choose_camera(scene, settings, built), frame);
+    frame.passes.push_back({"camera", framing.milliseconds()});
+    render::draw_still(
+        {scene, built, with_ground_chosen(settings), camera, passes, denoiser(settings, camera)}, progress,
+        frame);
+  }
+
+  void draw_realtime(const Scene& scene, const Settings& asked, const ProgressCallback& progress, bool reads,
+                     Frame& frame) {
+    render::DeviceScene::Changes changes;
+    const Settings settings = with_ground_chosen(asked);
+    const render::DeviceScene& built = build(scene, settings, &changes);
+    // A camera that frames the scene stays put while the scene moves.
+    const Framing framing{settings.camera, settings.film.width, settings.film.height};
+    if (settings.camera.eye || changes.rebuilt || framing != framing_)
+      framed_ = render::choose_camera(scene, settings, built);
+    framing_ = framing;
+    const Camera camera = stand(scene, settings, framed_, frame);
+    realtime().draw({scene, built, changes, settings, camera, passes}, progress, frame);
+    if (!reads) return;
+    realtime().read(frame);
+    if (settings.film.passes)
+      frame.layers = render::trace_layers(built, {built, settings, camera}, settings.film, 1, true);
+  }
+
+  /// Focuses the camera, and reports where it stands.
+  Camera stand(const Scene& scene, const Settings& settings, const Camera& chosen, Frame& frame) const {
+    const Camera camera = render::focused(chosen, settings, *built_);
+    frame.camera = render::moved(camera, built_->to_render().inverse());
+    if (camera.eye && render::is_buried(scene, *built_, *camera.eye))
+      frame.warnings.emplace_back("the camera is inside solid voxels, so the picture is dark");
+    return camera;
   }
 
   /// Null if the frame is not to be denoised.
   render::Oidn* denoiser(const Settings& settings, const Camera& camera) {
     const bool insists = settings.sampling.denoise == Denoise::oidn;
-    if (!insists && (settings.sampling.denoise == Denoise::off || !suits_oidn(settings, camera) ||
+    if (!insists && (settings.sampling.denoise != Denoise::automatic || !suits_oidn(settings, camera) ||
                      !render::oidn_is_installed()))
       return nullptr;
     try {
@@ -133,21 +198,15 @@ class Renderer::State {
     } catch (const Error& error) {
       const std::string message = fmt::format("Open Image Denoise is not available: {}", error.what());
       if (insists) throw Error(message);
-      unreported_warnings.push_back(message);
+      unreported_warnings_.push_back(message);
       return nullptr;
     }
   }
 
-  [[nodiscard]] device::Device& device() const { return *device_; }
-
-  TargetInfo info;
-  std::vector<Pass> passes;
-  double unreported_build_ms = 0;
-  std::vector<std::string> unreported_warnings;
-
- private:
   void open(const device::Target& target) {
+    realtime_.reset();
     built_.reset();
+    framing_.reset();
     device_ = target.open();
     info = target.info;
   }
@@ -155,7 +214,13 @@ class Renderer::State {
   DeviceOptions options_;
   std::unique_ptr<device::Device> device_;
   std::optional<render::DeviceScene> built_;
+  std::uint64_t revision_ = 0;
+  std::optional<render::RealtimeMode> realtime_;
+  std::optional<Framing> framing_;
+  Camera framed_;
   std::optional<render::Oidn> oidn_;
+  double unreported_build_ms_ = 0;
+  std::vector<std::string> unreported_warnings_;
 };
 
 Renderer::Renderer(const DeviceOptions& options) : state_(std::make_unique<State>(options)) {}
@@ -166,55 +231,20 @@ Renderer::~Renderer() = default;
 const TargetInfo& Renderer::target() const { return state_->info; }
 
 Frame Renderer::render(const Scene& scene, const Settings& settings, const ProgressCallback& progress) {
-  Frame frame;
-  state_->run([&] {
-    frame = {};
-    const render::DeviceScene& built = state_->build(scene, settings);
-
-    const Stopwatch framing;
-    const Camera camera = render::focused(render::choose_camera(scene, settings, built), settings, built);
-    frame.camera = render::moved(camera, built.to_render().inverse());
-    if (camera.eye && render::is_buried(scene, built, *camera.eye)) {
-      frame.warnings.emplace_back("the camera is inside solid voxels, so the picture is dark");
-    }
-    render::FrameSetup setup(built, with_ground_chosen(settings), camera);
-    setup.meter(built, with_ground_chosen(settings), camera);
-    render::find_camera_media(scene, built, camera.eye.value_or(Double3{}), setup.frame);
-    // A wider filter would blend faces that meet only in the atlas.
-    if (camera.projection == Projection::rig) setup.frame.filter = layout::Filter::box;
-    frame.passes.push_back({"camera", framing.milliseconds()});
-
-    const Stopwatch opening;
-    render::Oidn* denoiser = state_->denoiser(settings, camera);
-    const double opening_ms = opening.milliseconds();
-
-    const Stopwatch tracing;
-    Settings sampled = settings;
-    if (denoiser != nullptr) sampled.sampling.denoise = Denoise::oidn;
-    if (settings.ground.mode == GroundMode::shadow) {
-      render::trace_with_catcher(built.device(), setup, sampled, progress, frame);
-    } else {
-      render::trace_paths(built.device(), setup.scene, setup.frame, sampled, progress, frame);
-    }
-    frame.passes.push_back({"path", tracing.milliseconds()});
-
-    if (settings.film.passes || denoiser != nullptr) {
-      const Stopwatch clock;
-      const auto samples = static_cast<int>(std::clamp(frame.samples_per_pixel, 1.0, most_layer_samples));
-      frame.layers = render::trace_layers(built, setup, settings.film, samples, settings.film.passes);
-      frame.passes.push_back({"layers", clock.milliseconds()});
-    }
-    if (denoiser != nullptr) {
-      const Stopwatch clock;
-      denoiser->denoise(frame, !setup.frame.has_media && !setup.frame.camera.has_lens);
-      frame.passes.push_back({"oidn", opening_ms + clock.milliseconds()});
-      if (!settings.film.passes) frame.layers = {};
-    }
-  });
-  frame.upload_ms = std::exchange(state_->unreported_build_ms, 0);
-  std::ranges::move(std::exchange(state_->unreported_warnings, {}), std::back_inserter(frame.warnings));
-  return frame;
+  return state_->draw(scene, settings, progress, true);
 }
+
+Frame Renderer::advance(const Scene& scene, const Settings& settings) {
+  Settings realtime = settings;
+  realtime.sampling.mode = Mode::realtime;
+  return state_->draw(scene, realtime, {}, false);
+}
+
+void Renderer::show(Bitmap& bitmap) {
+  state_->run([&] { state_->realtime().show(bitmap); });
+}
+
+void Renderer::forget() { state_->realtime().forget(); }
 
 std::vector<Pass>& Renderer::passes() { return state_->passes; }
 

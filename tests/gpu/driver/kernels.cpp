@@ -57,7 +57,11 @@ void resolve(gpu::Launch& launch) {
   resolve(1, voxels.nodes, voxels.instances, voxels.pages, voxels.bricks, voxels.chunk_starts, voxels.words);
   resolve(1, scene.instance_motions, scene.grid_motions);
   resolve(1, launch.tiles, launch.sums, launch.ray_counts);
-  resolve(launch.count, launch.hits, launch.tallies);
+  resolve(launch.count, launch.hits);
+  resolve(1, launch.rows, launch.path_rays);
+  for (layout::Picture& picture :
+       std::span(&launch.now.pictures.depth, sizeof launch.now.pictures / sizeof(layout::Picture)))
+    resolve(picture.channels * picture.plane, picture.words);
   for (gpu::Queue* queue : {&launch.in, &launch.next, &launch.sky, &launch.lamps, &launch.fog}) {
     resolve(launch.count, queue->rays, queue->items);
     resolve(1, queue->size);
