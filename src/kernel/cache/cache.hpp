@@ -16,8 +16,8 @@ struct Landing {
   Vec3 position, normal, albedo;
 };
 
-VOXLUME_KERNEL Landing land(const layout::Scene& scene, const Ray& ray, const Path& path, const Hit& hit,
-                            Mask active) {
+VOXLUME_RARE Landing land(const layout::Scene& scene, const Ray& ray, const Path& path, const Hit& hit,
+                          Mask active) {
   constexpr int never = layout::material_emits | layout::material_transmits | layout::material_subsurface |
                         layout::material_blend;
   SurfacePoint point = point_at(scene, ray, hit, active);

@@ -21,7 +21,9 @@ class Glass : public Stage {
     Path path = path_from(pixel.x(), pixel.y, index);
     path.sampler.key = path.sampler.key + (sample < 0 ? now.branch + 1 : 0);
     if (sample >= 0) path.sampler = path.sampler.split(layout::frosted_sample_bits, sample);
-    PathRay leg = leg_at(pixel, sample < 0 ? now.branch + 1 : 0).resume(path);
+    // Where a leg is not wanted, it may hold anything.
+    PathRay leg = select(wanted, leg_at(pixel, sample < 0 ? now.branch + 1 : 0).resume(path),
+                         PathRay{ray_through(pixel.x(), pixel.y), path});
     leg.ray.t_max = select(wanted, far_away, -1.0f);
     queues.push(with_flight(scene, frame, leg.ray, leg.path));
   }
