@@ -51,6 +51,8 @@ std::vector<Assignment> expand_hour(const std::string& value) {
   return {{"sun.hour", value.find(':') == std::string::npos ? value : to_text(parse_clock(value))}};
 }
 
+std::vector<Assignment> expand_still(const std::string& /*value*/) { return {{play_setting, "off"}}; }
+
 std::vector<Assignment> expand_set(const std::string& value) {
   const std::size_t equals = value.find('=');
   if (equals == std::string::npos) fail("expected PATH=VALUE, such as sun.elevation=15, not \"{}\"", value);
@@ -66,8 +68,12 @@ constexpr std::array table{
     Alias{"Picture", "--transparent", nullptr, "film.transparent"},
     Alias{"Picture", "--passes", nullptr, "film.passes"},
     Alias{"Sampling", "--mode", "NAME", "sampling.mode"},
-    Alias{"Sampling", "--spp", "N", "sampling.spp"},
-    Alias{"Sampling", "--time-limit", "SECONDS", "sampling.time_limit"},
+    Alias{"Sampling", "--spp", "N", "sampling.spp",
+          "Samples in every pixel; in real time, frames for each picture"},
+    Alias{"Sampling", "--time-limit", "SECONDS", "sampling.time_limit",
+          "Time for each frame; in real time the render scale adapts to it"},
+    Alias{"Sampling", "--render-scale", "F", "sampling.scale",
+          "Traces at this fraction of the size, and upscales"},
     Alias{"Sampling", "--bounces", "N", "sampling.bounces"},
     Alias{"Sampling", "--denoise", "NAME", "sampling.denoise"},
     Alias{"Sampling", "--seed", "N", "sampling.seed"},
@@ -88,6 +94,8 @@ constexpr std::array table{
     Alias{"Scene", "--fog", "DENSITY", "fog.density", "Fog that hides what is about 1 / DENSITY away"},
     Alias{"Scene", "--ground", "NAME", "ground.mode"},
     Alias{"Scene", "--set", "PATH=VALUE", nullptr, "Any setting in `voxlume parameters`", expand_set},
+    Alias{"Frames", "--fps", "N", "sampling.fps"},
+    Alias{"Frames", "--still", nullptr, nullptr, "Holds the scene as it is in frame 0", expand_still},
 };
 
 }  // namespace

@@ -26,6 +26,7 @@ constexpr const char* examples = R"(Examples:
   voxlume render castle.vox --view isometric --transparent --ground shadow
   voxlume render helmet.glb --env studio.hdr --f-number 2.8
   voxlume render castle.vox --turntable --frames 0:59 -o 'turn_###.png'
+  voxlume render cave --mode realtime --frames 0:59 --eye-end 0,28,40
   voxlume render castle.vox helmet.glb -o '{name}.jpg'
   voxlume info castle.vox --json
 

@@ -56,7 +56,8 @@ void Console::note(std::string_view message) {
 }
 
 void Console::progress(std::string_view label, const Progress& frame, int step, int count) {
-  if (!draws_bar_ || (bar_shown_ && frame.seconds - bar_seconds_ < 0.1)) return;
+  const auto now = std::chrono::steady_clock::now();
+  if (!draws_bar_ || (bar_shown_ && now - bar_time_ < std::chrono::milliseconds(100))) return;
   constexpr int width = 24;
   const double done = step + std::clamp(frame.fraction, 0.0, 1.0);
   std::string text =
@@ -69,7 +70,7 @@ void Console::progress(std::string_view label, const Progress& frame, int step, 
   // A line that wrapped could not be drawn over.
   show(fmt::format("\r{}\033[K", text.substr(0, terminal_columns() - 1)));
   bar_shown_ = true;
-  bar_seconds_ = frame.seconds;
+  bar_time_ = now;
 }
 
 void Console::line(std::string_view prefix, std::string_view message) {

@@ -1,6 +1,7 @@
 /// All that the command says on standard error.
 #pragma once
 
+#include <chrono>
 #include <set>
 #include <span>
 #include <string>
@@ -36,7 +37,7 @@ class Console {
   bool quiet_;
   bool draws_bar_;
   bool bar_shown_ = false;
-  double bar_seconds_ = 0;
+  std::chrono::steady_clock::time_point bar_time_;
   std::set<std::string> warned_;
 };
 

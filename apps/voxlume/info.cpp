@@ -70,7 +70,7 @@ void print_text(const std::string& name, const Scene& scene) {
 }  // namespace
 
 int run_info(const std::string& name, bool as_json) {
-  const Scene scene = open_scene(name);
+  const Scene scene = open_scene(name).scene;
   Console console;
   console.warn(name, scene.warnings);
   if (!has_geometry(scene)) console.note(fmt::format("{}: there is nothing to draw", name));

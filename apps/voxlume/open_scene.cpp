@@ -3,16 +3,16 @@
 #include <algorithm>
 
 #include "errors.hpp"
-#include "samples/samples.hpp"
 
 namespace voxlume::app {
 
 bool is_built_in(const std::string& name) { return name.find_first_of("./") == std::string::npos; }
 
-Scene open_scene(const std::string& name, const LoadOptions& options) {
-  Scene scene = is_built_in(name) ? samples::make(name) : load_scene(name, options);
-  if (!options.variant.empty() && scene.variants.empty()) fail("{}: it has no variants", name);
-  return scene;
+samples::AnimatedScene open_scene(const std::string& name, const LoadOptions& options, Switch play) {
+  auto opened = is_built_in(name) ? samples::make_animated(name, play)
+                                  : samples::AnimatedScene{load_scene(name, options)};
+  if (!options.variant.empty() && opened.scene.variants.empty()) fail("{}: it has no variants", name);
+  return opened;
 }
 
 bool has_geometry(const Scene& scene) {

@@ -4,12 +4,15 @@
 
 #include <voxlume/files.hpp>
 
+#include "samples/samples.hpp"
+
 namespace voxlume::app {
 
 /// A bare word, with no folder and no extension, names a built-in scene.
 bool is_built_in(const std::string& name);
 
-Scene open_scene(const std::string& name, const LoadOptions& options = {});
+samples::AnimatedScene open_scene(const std::string& name, const LoadOptions& options = {},
+                                  Switch play = Switch::automatic);
 
 /// Whether there is a triangle, a voxel or a sphere.
 bool has_geometry(const Scene& scene);

@@ -6,6 +6,7 @@
 #include <voxlume/files.hpp>
 #include <voxlume/parameters.hpp>
 
+#include "errors.hpp"
 #include "samples/samples.hpp"
 
 namespace voxlume::app {
@@ -20,10 +21,18 @@ std::string last_text(std::span<const Assignment> assignments, std::string_view 
   return text;
 }
 
+Switch parse_play(const std::string& text) {
+  const Parameter play = play_parameter();
+  const auto choice = std::ranges::find(play.choices, text);
+  if (choice == play.choices.end()) fail("{} takes {}, not \"{}\"", play.name, play.takes(), text);
+  return static_cast<Switch>(choice - play.choices.begin());
+}
+
 void assign_one(const Assignment& assignment, Scene& scene) {
   const auto& [parameter, text] = assignment;
   if (parameter == map_setting) return scene.settings.environment.map.reset();
   if (parameter == cube_setting) return scene.settings.film.cube.reset();
+  if (parameter == play_setting) return static_cast<void>(parse_play(text));
   if (const float angle = std::strtof(text.c_str(), nullptr); parameter == "camera.fov" && angle >= 360) {
     // Past the parameter's range: the projection, which may be named later, ignores it or states its own.
     scene.settings.camera.fov_degrees = angle;
@@ -60,6 +69,19 @@ std::pair<int, int> usual_size(const Camera& camera) {
 }
 
 }  // namespace
+
+Parameter play_parameter() {
+  return {.name = play_setting,
+          .kind = Parameter::Kind::choice,
+          .choices = {"auto", "on", "off"},
+          .help = "Whether a built-in scene moves; with auto, cornell does and material does not",
+          .default_value = "auto"};
+}
+
+Switch play_choice(std::span<const Assignment> assignments) {
+  const std::string text = last_text(assignments, play_setting);
+  return text.empty() ? Switch::automatic : parse_play(text);
+}
 
 void assign(std::span<const Assignment> assignments, Scene& scene) {
   const auto given = [&](std::string_view parameter) { return !last_text(assignments, parameter).empty(); };

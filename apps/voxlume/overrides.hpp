@@ -7,6 +7,7 @@
 #include <string>
 #include <vector>
 
+#include <voxlume/parameters.hpp>
 #include <voxlume/scene.hpp>
 
 namespace voxlume::app {
@@ -19,6 +20,11 @@ struct Assignment {
 /// The two settings whose text names a file. With no text there is none.
 inline constexpr const char* map_setting = "environment.map";
 inline constexpr const char* cube_setting = "film.cube";
+
+/// Whether a scene moves. It is no member of `Settings`, because the library draws a scene as it is posed.
+inline constexpr const char* play_setting = "animation.play";
+Parameter play_parameter();
+Switch play_choice(std::span<const Assignment> assignments);
 
 /// Reads no files. Throws `Error` if a parameter does not take its text.
 void assign(std::span<const Assignment> assignments, Scene& scene);

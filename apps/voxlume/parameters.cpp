@@ -29,6 +29,7 @@ int run_parameters() {
   fmt::print("{}", introduction);
   print_table("Settings", "`--set NAME=VALUE` overrides the scene's file, which overrides these defaults.",
               parameters<Settings>());
+  print_table("Animation", "For `--set` only.", {play_parameter()});
   print_table("Materials", "Keys of a material in a scene file.", parameters<Material>());
   print_table("Point lights", "Keys of a light in a scene file.", parameters<PointLight>());
   print_table("Directional lights", "Keys of a light of the type `directional`.",

@@ -11,12 +11,16 @@
 #include "interrupt.hpp"
 #include "open_scene.hpp"
 #include "outputs.hpp"
+#include "picture_writer.hpp"
 #include "stats.hpp"
 
 namespace voxlume::app {
 namespace {
 
 using Clock = std::chrono::steady_clock;
+
+/// A lone real-time picture has no frames before it to lean on, so it is given this many.
+constexpr int settling_frames = 32;
 
 double milliseconds_since(Clock::time_point start) {
   return std::chrono::duration<double, std::milli>(Clock::now() - start).count();
@@ -107,7 +111,7 @@ class RenderCommand {
 
   [[nodiscard]] std::vector<std::filesystem::path> sources_of(const std::string& name) const {
     try {
-      return open_scene(name, options_.load).sources;
+      return open_scene(name, options_.load).scene.sources;
     } catch (const Error&) {
       return {};  // It is reported when its turn comes.
     }
@@ -127,7 +131,8 @@ class RenderCommand {
 
   void render_scene(const std::string& name, const NamedFiles& files) {
     const auto start = Clock::now();
-    Scene scene = open_scene(name, options_.load);
+    samples::AnimatedScene animated = open_scene(name, options_.load, play_choice(options_.assignments));
+    Scene& scene = animated.scene;
     console_.warn(name, scene.warnings);
     outputs_.protect(scene.sources);
     // Only a scene file can ask for a picture of its environment alone.
@@ -144,42 +149,62 @@ class RenderCommand {
     });
     stats_.add_load(milliseconds_since(start));
 
+    Sampling& sampling = scene.settings.sampling;
+    if (sampling.mode == Mode::realtime && frames_.count() == 1 && !sampling.spp &&
+        !sampling.time_limit_seconds)
+      sampling.spp = settling_frames;
+    renderer_.forget();
+
     // Until now there was no picture to save, and Ctrl-C ended the process.
     const Interrupt interrupt;
+    // On a CPU, writing beside the next frame would only take that frame's cores, and count in its time.
+    PictureWriter writer(console_, renderer_.target().device != "cpu");
     for (int step = 0; step < frames_.count(); ++step) {
       Settings settings = scene.settings;
       if (options_.frames) settings.sampling.frame = frames_.first + step;
       if (options_.motion) {
         settings.camera = options_.motion.at(camera, turntable_axis(scene), step, frames_.count());
       }
-      render_frame(name, scene, settings, step);
+      Picture picture{.path = output_path(pattern_, name, frames_.first + step)};
+      naming(name, [&] { draw(animated, settings, step, picture); });
+      stats_.add_frame(picture.frame, picture.milliseconds, step == 0);
+      console_.warn(name, picture.frame.warnings);
+      writer.write(std::move(picture));
+      wrote_picture_ = true;
       if (Interrupt::requested()) break;
     }
+    writer.finish();
   }
 
-  void render_frame(const std::string& name, const Scene& scene, const Settings& settings, int step) {
-    const std::filesystem::path path = output_path(pattern_, name, frames_.first + step);
+  void draw(samples::AnimatedScene& animated, const Settings& settings, int step, Picture& picture) {
     const auto on_progress = [&](const Progress& progress) {
-      console_.progress(path.native(), progress, step, frames_.count());
+      console_.progress(picture.path.native(), progress, step, frames_.count());
       return !Interrupt::requested();
     };
+    const Sampling& sampling = settings.sampling;
+    const bool is_shown = sampling.mode == Mode::realtime && kind_ == ImageKind::display;
     const auto start = Clock::now();
-    const Frame frame = naming(name, [&] { return renderer_.render(scene, settings, on_progress); });
-    const Bitmap bitmap = kind_ == ImageKind::display ? renderer_.develop(frame, settings.film) : Bitmap{};
-    const double milliseconds = milliseconds_since(start);
-    stats_.add_frame(frame, milliseconds, step == 0);
-    console_.warn(name, frame.warnings);
+    if (animated.update) animated.update(animated.scene, sampling.frame / double{sampling.fps});
+    const double animation_ms = milliseconds_since(start);
+
+    // Only `render` can be stopped between the frames of one picture.
+    Frame& frame = picture.frame;
+    frame = is_shown && sampling.spp.value_or(1) == 1
+                ? renderer_.advance(animated.scene, settings)
+                : renderer_.render(animated.scene, settings, on_progress);
+    if (animated.update) frame.passes.insert(frame.passes.begin(), {"animation", animation_ms});
 
     if (kind_ == ImageKind::display) {
-      save_image(bitmap, path);
-    } else {
-      save_image(frame, path);
+      const auto developing = Clock::now();
+      if (is_shown) {
+        renderer_.show(picture.bitmap);
+      } else {
+        picture.bitmap = renderer_.develop(frame, settings.film);
+      }
+      frame.passes.push_back({"develop", milliseconds_since(developing)});
     }
-    wrote_picture_ = true;
-    console_.note(fmt::format("{} {} ({}x{}, {:.0f} spp, {:.1f} s)",
-                              Interrupt::requested() ? "interrupted; wrote the picture so far to" : "wrote",
-                              path.string(), frame.image.width, frame.image.height, frame.samples_per_pixel,
-                              milliseconds / 1000));
+    picture.milliseconds = milliseconds_since(start);
+    on_progress({.fraction = 1, .seconds = picture.milliseconds / 1000});
   }
 
   const RenderOptions& options_;

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <cerrno>
 #include <cstring>
 #include <fstream>
@@ -35,13 +36,23 @@ void Stats::add_frame(const Frame& frame, double milliseconds, bool first_of_sce
   frame_ms_.push_back(milliseconds - loading_ms);
   samples_per_pixel_.push_back(frame.samples_per_pixel);
   rays_ += frame.rays;
-  for (const PassTime& pass : frame.passes) pass_ms_[pass.name] += pass.milliseconds;
+  add_pass({"upload", frame.upload_ms - loading_ms});
+  for (const PassTime& pass : frame.passes) add_pass(pass);
+}
+
+void Stats::add_pass(const PassTime& pass) {
+  const auto known = std::ranges::find(passes_, pass.name, &PassTime::name);
+  if (known != passes_.end()) {
+    known->milliseconds += pass.milliseconds;
+  } else if (pass.milliseconds > 0) {
+    passes_.push_back(pass);
+  }
 }
 
 void Stats::save(const std::filesystem::path& path, const TargetInfo& target) const {
   std::vector<std::string> passes;
-  passes.reserve(pass_ms_.size());
-  for (const auto& [name, ms] : pass_ms_) passes.push_back(fmt::format("{}: {:.3f}", json_string(name), ms));
+  passes.reserve(passes_.size());
+  for (const auto& [name, ms] : passes_) passes.push_back(fmt::format("{}: {:.3f}", json_string(name), ms));
   write_whole(path, fmt::format(R"({{
   "device": {},
   "isa": {},

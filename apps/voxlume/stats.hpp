@@ -2,7 +2,6 @@
 
 #include <cstdint>
 #include <filesystem>
-#include <map>
 #include <string>
 #include <vector>
 
@@ -22,10 +21,12 @@ class Stats {
   void save(const std::filesystem::path& path, const TargetInfo& target) const;
 
  private:
+  void add_pass(const PassTime& pass);
+
   double load_ms_ = 0;
   std::vector<double> frame_ms_, samples_per_pixel_;
   std::uint64_t rays_ = 0;
-  std::map<std::string, double> pass_ms_;
+  std::vector<PassTime> passes_;  ///< In the order in which they first ran.
 };
 
 }  // namespace voxlume::app

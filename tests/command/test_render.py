@@ -57,6 +57,33 @@ def test_a_moving_camera_arrives_in_the_last_frame():
     assert pfm_values("5.pfm") == picture("cornell", "--frames", "5", "--eye", ends[1], "--target", ends[3])
 
 
+def test_a_frame_shows_the_scene_at_its_time():
+    late, still = (
+        picture("cornell", "--frames", "4", "--fps", "2"),
+        picture("cornell", "--frames", "4", "--still"),
+    )
+    assert late != still
+    assert picture("cornell", "--frames", "4", "--fps", "4") not in (late, still)
+    assert picture("cornell", "--frames", "4", "--fps", "2", "--still") == still
+    assert picture("cornell") == picture("cornell", "--still")
+    render("cornell", "--frames", "2:4", "--fps", "2", "-o", "#.pfm")
+    assert pfm_values("4.pfm") == late
+
+
+def test_the_rows_of_material_move_only_when_asked():
+    late = ("material", "--frames", "30")
+    assert picture(*late) == picture(*late, "--still") != picture(*late, "--set", "animation.play=on")
+    assert "auto" in render("material", "--set", "animation.play=fast", status=2).stderr
+
+
+def test_quick_frames_share_a_line():
+    lines = render("cornell", "--frames", "0:99", "-o", "##.png").stderr.splitlines()
+    assert len(files_here()) == 100
+    assert len(lines) < 50
+    assert lines[0].startswith("wrote 00.png")
+    assert "99.png (16x12" in lines[-1]
+
+
 def test_a_turntable_goes_round_once():
     lamp = {"type": "emissive", "emission": [1, 0, 0]}
     wall = {"type": "box", "size": [9, 9, 0.1], "translate": [0, 0, -1], "material": {"color": 0}}

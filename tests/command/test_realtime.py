@@ -1,0 +1,56 @@
+"""What the command adds to the real-time mode. Its pictures are judged by the library's tests."""
+
+import json
+from pathlib import Path
+
+import pytest
+from support import pfm_values, png_pixels, png_size, voxlume, write_scene
+
+
+def realtime(*arguments):
+    voxlume("render", "--mode", "realtime", "--size", "32x24", *arguments, "--stats", "stats.json")
+    return json.loads(Path("stats.json").read_text())
+
+
+def test_a_lone_picture_settles_and_a_run_takes_a_frame_each():
+    def frames_drawn(*arguments):
+        """Rays tell, as each frame traces about as many."""
+        stats = realtime("cornell", "--still", "--render-scale", "1", *arguments)
+        return stats["rays"] / len(stats["frame_ms"]) / one
+
+    one = realtime("cornell", "--spp", "1")["rays"]
+    assert frames_drawn() == pytest.approx(32, rel=0.5)
+    assert frames_drawn("--spp", "6") == pytest.approx(6, rel=0.5)
+    assert frames_drawn("--frames", "0:3") == pytest.approx(1, rel=0.5)
+    assert frames_drawn("--time-limit", "10") == pytest.approx(1, rel=0.5)
+
+
+@pytest.mark.parametrize("frames", ["0:0", "0:2"])
+def test_shown_and_linear_pictures_hold_the_radiance(frames):
+    write_scene("s.json", environment={"radiance": [0.216, 0, 1]})
+    view = ("s.json", "--frames", frames, "--eye", "0,0,1", "--target", "0,0,0", "--tonemap", "none")
+    realtime(*view, "-o", "#.png")
+    realtime(*view, "-o", "#.pfm")
+    last = frames[-1]
+    assert pfm_values(f"{last}.pfm") == pytest.approx((0.216, 0, 1) * 32 * 24, abs=0.002)
+    for pixel in set(png_pixels(f"{last}.png")):
+        assert pixel == pytest.approx((128, 0, 255), abs=1)
+
+
+def test_a_scene_has_nothing_of_the_one_before():
+    realtime("material", "cornell", "--spp", "2", "-o", "{name}.pfm")
+    realtime("cornell", "--spp", "2", "-o", "alone.pfm")
+    assert pfm_values("cornell.pfm") == pfm_values("alone.pfm")
+
+
+def test_a_smaller_scale_traces_less_for_the_same_size():
+    native = realtime("cornell", "--spp", "2")["rays"]
+    assert realtime("cornell", "--spp", "2", "--render-scale", "0.5")["rays"] < 0.7 * native
+    assert png_size("cornell.png") == (32, 24)
+
+
+def test_stats_time_each_stage_within_the_frames():
+    stats = realtime("cornell", "--frames", "0:3", "--eye-end", "0.2,1,3")
+    assert len(stats["frame_ms"]) == 4
+    assert {"animation", "upload", "develop"} < set(stats["passes"])
+    assert sum(stats["passes"].values()) <= sum(stats["frame_ms"]) + 0.1
