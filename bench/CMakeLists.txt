@@ -4,13 +4,14 @@ add_custom_target(bench DEPENDS voxlume_app)
 
 find_package(nlohmann_json REQUIRED)
 
-add_library(bench_subjects STATIC ours/crowd.cpp ours/faces.cpp ours/merged_faces.cpp ours/ray_sets.cpp
-  ours/scene_export.cpp ours/showpiece.cpp ours/subject.cpp ours/terrain.cpp ours/town.cpp)
+add_library(bench_subjects STATIC ours/converged.cpp ours/crowd.cpp ours/faces.cpp ours/merged_faces.cpp
+  ours/ray_sets.cpp ours/scene_export.cpp ours/showpiece.cpp ours/subject.cpp ours/terrain.cpp ours/town.cpp
+  ours/walk.cpp)
 target_include_directories(bench_subjects PUBLIC .)
-target_link_libraries(bench_subjects PUBLIC voxlume voxlume_render voxlume_io fmt::fmt
-  PRIVATE voxlume_samples nlohmann_json::nlohmann_json)
+target_link_libraries(bench_subjects PUBLIC voxlume voxlume_render voxlume_io voxlume_samples fmt::fmt
+  PRIVATE nlohmann_json::nlohmann_json)
 
-foreach(name rays gpu memory build paths shading judge export_model)
+foreach(name rays gpu memory build paths shading realtime lag judge export_model)
   add_executable(bench_${name} ours/${name}.cpp)
   target_link_libraries(bench_${name} PRIVATE bench_subjects)
   add_dependencies(bench bench_${name})

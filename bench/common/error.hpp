@@ -9,7 +9,7 @@
 
 namespace voxlume::bench {
 
-/// One channel of a grey picture, in rows from the top.
+/// One channel of a grey picture, or all three of another, in rows from the top.
 using Picture = std::vector<float>;
 
 /// Of each picture whose time and error are reported.
@@ -37,10 +37,17 @@ struct Reference {
   /// Relative mean squared error. The halves' own noise drops out of the mean of (x - a)(x - b). A floor of a
   /// tenth of the mean radiance keeps black pixels from counting for everything.
   [[nodiscard]] double error(const Picture& picture) const {
+    Picture pooled(a.size());
+    std::ranges::transform(a, b, pooled.begin(), [](float p, float q) { return (p + q) / 2; });
+    return error(picture, pooled);
+  }
+
+  /// The same, relative to a cleaner picture. Noise in that divisor would add to a small error.
+  [[nodiscard]] double error(const Picture& picture, const Picture& clean) const {
     const double floor = 0.1 * mean();
     double sum = 0;
     for (std::size_t i = 0; i < picture.size(); ++i) {
-      const double x = picture[i], converged = (a[i] + b[i]) / 2;
+      const double x = picture[i], converged = clean[i];
       sum += (x - a[i]) * (x - b[i]) / (converged * converged + floor * floor);
     }
     return sum / picture.size();

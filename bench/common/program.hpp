@@ -57,6 +57,12 @@ double best_seconds(int runs, double (*clock)(), const Work& work) {
   return best;
 }
 
+inline double median(std::vector<double> values) {
+  const auto middle = values.begin() + std::ssize(values) / 2;
+  std::ranges::nth_element(values, middle);
+  return *middle;
+}
+
 /// Of each timing that is reported, ours or a peer's.
 inline constexpr int timed_runs = 5;
 

@@ -10,10 +10,11 @@ from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+from context import SPONZA, Bench
 from prepare import ROOT, call
-from table import Row, Table
+from realtime import realtime, stages
+from table import Row
 
-SPONZA = "mesh/sponza/sponza.obj"
 MAP = "env/noon_grass_1k.hdr"
 MODEL = "vox/mmmm_scene_church1.vox"
 TITLES = {
@@ -43,28 +44,6 @@ LAMP_SCENES = {f"lamps{count}": f"{count} lamps" for count in (2, 8, 32, 200)} |
 DIFFERING_HITS = 0.1
 DIFFERING_MEANS = 1
 DIFFERING_MODELS = 10
-
-
-@dataclass
-class Bench:
-    programs: Path
-    corpus: Path
-    python: Path  # One that has Mitsuba and Cycles.
-    table: Table
-
-    def scene(self, name: str) -> str | Path:
-        return self.corpus / name if "/" in name else name
-
-    def figures(self, program: str, *arguments: str | Path) -> dict[str, float]:
-        """Runs a program that prints a name and a number on each line, and shows its output."""
-        print(program, *arguments, file=sys.stderr)
-        lines = subprocess.check_output([self.programs / program, *arguments], text=True).splitlines()
-        print(*(f"  {line}" for line in lines), sep="\n", file=sys.stderr)
-        return {name: float(value) for name, value, *_ in map(str.split, lines)}
-
-    def check(self, what: str, percent: float, limit: float) -> None:
-        if abs(percent) > limit:
-            self.table.notes.append(f"**Not comparable:** {what} by {abs(percent):.2f}%.")
 
 
 def rays(bench: Bench) -> None:
@@ -117,7 +96,7 @@ def paths(bench: Bench) -> None:
 
 def best_takes(bench: Bench, peer: str, folder: Path) -> dict[str, float]:
     """The figures of the peer's best mode, on the scene that is in `folder`."""
-    call(bench.python, ROOT / f"bench/peers/{peer}_takes.py", folder)
+    call(bench.peers / "renderers/bin/python", ROOT / f"bench/peers/{peer}_takes.py", folder)
     modes = [bench.figures("bench_judge", path.parent) for path in sorted(folder.glob(f"{peer}/*/seconds"))]
     return min(modes, key=lambda figures: figures["cost"])
 
@@ -204,4 +183,6 @@ GROUPS = {
     "lamps": Group(lamps),
     "materials": Group(materials),
     "start": Group(start, (MODEL,)),
+    "realtime": Group(realtime, (SPONZA,)),
+    "stages": Group(stages, (SPONZA, MAP)),
 }

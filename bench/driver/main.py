@@ -8,7 +8,8 @@ import sys
 from pathlib import Path
 
 import prepare
-from groups import GROUPS, SHADING_TARGETS, Bench
+from context import Bench
+from groups import GROUPS, SHADING_TARGETS
 from table import Table
 
 # Each ISA, and the flag by which a processor says that it runs it.
@@ -49,12 +50,13 @@ def main() -> None:
         prepare.install_libraries(peers)
     if set(arguments.groups) & set(SHADING_TARGETS):
         prepare.install_renderers(peers / "renderers")
+    if "realtime" in arguments.groups:
+        prepare.install_with_pip(peers / "flip", "flip-evaluator==1.7", "numpy")
     if "start" in arguments.groups:
         prepare.install_blender()
     prepare.build(arguments.build.resolve(), peers)
 
-    python = peers / "renderers/bin/python"
-    bench = Bench(arguments.build.resolve() / "bin", arguments.corpus.resolve(), python, Table(isas))
+    bench = Bench(arguments.build.resolve() / "bin", arguments.corpus.resolve(), peers, Table(isas))
     for group in arguments.groups:
         GROUPS[group].run(bench)
     print(bench.table.markdown())

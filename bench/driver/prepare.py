@@ -12,7 +12,7 @@ LLVM = Path("/usr/lib/x86_64-linux-gnu/libLLVM.so.19.1")
 NO_MICROMAMBA = """\
 Embree and OSPRay come from conda-forge, and there is no micromamba, mamba or conda on the PATH to fetch them.
 micromamba is one file: get it as the Mamba project's installation guide says, and put it on the PATH.
-Or give --peers a prefix that holds Embree 4 and OSPRay 3."""
+Or give --peers a prefix that holds Embree 4, OSPRay 3 and Open Image Denoise 2."""
 
 
 def call(*command: str | Path) -> None:
@@ -20,7 +20,7 @@ def call(*command: str | Path) -> None:
 
 
 def has_libraries(prefix: Path) -> bool:
-    return all((prefix / "include" / name).is_dir() for name in ("embree4", "ospray"))
+    return all((prefix / "include" / name).is_dir() for name in ("embree4", "ospray", "OpenImageDenoise"))
 
 
 def install_libraries(prefix: Path) -> None:
@@ -30,7 +30,8 @@ def install_libraries(prefix: Path) -> None:
     if installer is None:
         sys.exit(NO_MICROMAMBA)
     verb = "install" if (prefix / "conda-meta").is_dir() else "create"
-    call(installer, verb, "--yes", "--prefix", prefix, "--channel", "conda-forge", "embree=4", "ospray=3")
+    packages = ("embree=4", "ospray=3", "openimagedenoise=2")
+    call(installer, verb, "--yes", "--prefix", prefix, "--channel", "conda-forge", *packages)
 
 
 def install_package(name: str, otherwise: str) -> None:
@@ -40,18 +41,15 @@ def install_package(name: str, otherwise: str) -> None:
     call(*as_root, "sh", "-c", f"apt-get update -qq; apt-get install -qq --no-install-recommends {name}")
 
 
-def install_renderers(folder: Path) -> None:
-    """Mitsuba and Cycles, in a virtual environment. Each release of bpy is for one version of Python."""
+def install_with_pip(folder: Path, *packages: str) -> None:
+    """In a virtual environment. Each release of bpy is for one version of Python."""
     if not (folder / "bin/pip").exists():
         call("python3.11", "-m", "venv", folder)
-    call(
-        folder / "bin/pip",
-        "install",
-        "--quiet",
-        "--disable-pip-version-check",
-        "mitsuba==3.9.1",
-        "bpy==5.0.1",
-    )
+    call(folder / "bin/pip", "install", "--quiet", "--disable-pip-version-check", *packages)
+
+
+def install_renderers(folder: Path) -> None:
+    install_with_pip(folder, "mitsuba==3.9.1", "bpy==5.0.1")
     # LLVM 16 and older cannot compile Mitsuba's path tracer.
     if os.environ.setdefault("DRJIT_LIBLLVM_PATH", str(LLVM)) == str(LLVM) and not LLVM.exists():
         install_package("libllvm19", "Mitsuba needs LLVM 19: name its library in DRJIT_LIBLLVM_PATH.")

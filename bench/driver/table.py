@@ -30,21 +30,36 @@ def figure(value: float) -> str:
     return f"{value:.0f}" if value >= 100 else f"{value:#.3g}"
 
 
+def markdown_table(heads: list[str], lines: list[list[str]], words: int) -> str:
+    """The columns after the first `words` hold numbers."""
+    rule = ["---"] * words + ["--:"] * (len(heads) - words)
+    return "\n".join(f"| {' | '.join(line)} |" for line in [heads, rule, *lines]) if lines else ""
+
+
 @dataclass
 class Table:
     isas: list[str]
     rows: dict[Row, dict[str, tuple[float, float]]] = field(default_factory=dict)
+    listings: list[tuple[list[str], list[list[str]]]] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
 
     def add(self, row: Row, isa: str, ours: float, theirs: float) -> None:
         self.rows.setdefault(row, {})[isa] = ours, theirs
 
+    def listing(self, *heads: str) -> list[list[str]]:
+        """Starts a further table, of figures that have no peer, and returns its lines to be filled."""
+        self.listings.append(([*heads], []))
+        return self.listings[-1][1]
+
     def markdown(self) -> str:
         heads = ["Work", "Unit", "Peer", "Target"]
         heads += [head for isa in self.isas for head in (f"Ours, {isa}", "Peer", "Ratio")]
-        lines = [heads, ["---"] * 3 + ["--:"] * (len(heads) - 3)]
+        lines = []
         for row, results in self.rows.items():
             cells = [cell for isa in self.isas for cell in row.cells(*results[isa])]
             lines.append([row.work, row.unit, row.peer, row.goal(), *cells])
-        table = "\n".join(f"| {' | '.join(line)} |" for line in lines)
-        return "\n\n".join(filter(None, [table, "\n".join(f"- {note}" for note in self.notes)]))
+        tables = [
+            markdown_table(heads, lines, 3),
+            *(markdown_table(*listing, 1) for listing in self.listings),
+        ]
+        return "\n\n".join(filter(None, [*tables, "\n".join(f"- {note}" for note in self.notes)]))

@@ -13,6 +13,7 @@ endfunction()
 peer_program(bench_embree_rays embree4 embree_rays.cpp embree_trace.cpp)
 peer_program(bench_embree_build embree4 embree_build.cpp)
 peer_program(bench_ospray ospray ospray_paths.cpp ospray_scene.cpp)
+peer_program(bench_ospray_realtime "ospray;OpenImageDenoise" ospray_realtime.cpp ospray_scene.cpp)
 
 # OSPRay always picks the widest of its kernels that the processor runs. To measure it as a processor with only
 # AVX2 would run it, this program defines each AVX-512 entry point as a jump to its AVX2 twin.
