@@ -139,15 +139,21 @@ class RenderCommand {
     if (!has_geometry(scene) && !is_scene_file(name)) {
       fail("{}: there is nothing to draw: it has no triangles or voxels", name);
     }
-    const Camera camera = naming(name, [&] {
+    naming(name, [&] {
       if (options_.camera) scene.settings.camera = named_camera(scene, *options_.camera);
       assign(options_.assignments, scene);
       if (is_built_in(name)) suit_built_in_camera(options_.assignments, name, scene.settings);
       files.give_to(scene.settings);
       console_.warn(name, fit_to_format(scene.settings.film, pattern_));
-      return options_.motion ? options_.motion.start(renderer_, scene) : scene.settings.camera;
     });
     stats_.add_load(milliseconds_since(start));
+
+    // This may build the scene, which the first frame reports as its upload, so it is timed with that frame.
+    const auto aiming = Clock::now();
+    const Camera camera = naming(name, [&] {
+      return options_.motion ? options_.motion.start(renderer_, scene) : scene.settings.camera;
+    });
+    const double aiming_ms = milliseconds_since(aiming);
 
     Sampling& sampling = scene.settings.sampling;
     if (sampling.mode == Mode::realtime && frames_.count() == 1 && !sampling.spp &&
@@ -167,7 +173,7 @@ class RenderCommand {
       }
       Picture picture{.path = output_path(pattern_, name, frames_.first + step)};
       naming(name, [&] { draw(animated, settings, step, picture); });
-      stats_.add_frame(picture.frame, picture.milliseconds, step == 0);
+      stats_.add_frame(picture.frame, picture.milliseconds + (step == 0 ? aiming_ms : 0), step == 0);
       console_.warn(name, picture.frame.warnings);
       writer.write(std::move(picture));
       wrote_picture_ = true;
