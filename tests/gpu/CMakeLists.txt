@@ -29,7 +29,9 @@ target_include_directories(gpu_tests SYSTEM PRIVATE ${CUDAToolkit_INCLUDE_DIRS})
 target_compile_definitions(gpu_tests PRIVATE
   VOXLUME_COMMAND="$<TARGET_FILE:voxlume_app>" VOXLUME_STAND_IN="$<TARGET_FILE_DIR:stand_in>")
 
-# The way by which the lane operations reach a card.
-add_test(NAME gpu.lanes COMMAND lanes_tests --gtest_filter=*/cuda)
-set_tests_properties(gpu.lanes PROPERTIES FAIL_REGULAR_EXPRESSION SKIPPED
-  ENVIRONMENT_MODIFICATION LD_LIBRARY_PATH=path_list_prepend:${PROJECT_BINARY_DIR}/stand_in)
+# The ways by which the lane operations and the effects reach a card.
+foreach(suite lanes passes)
+  add_test(NAME gpu.${suite} COMMAND ${suite}_tests --gtest_filter=*/cuda)
+  set_tests_properties(gpu.${suite} PROPERTIES FAIL_REGULAR_EXPRESSION SKIPPED
+    ENVIRONMENT_MODIFICATION LD_LIBRARY_PATH=path_list_prepend:${PROJECT_BINARY_DIR}/stand_in)
+endforeach()
