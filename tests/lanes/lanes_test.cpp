@@ -2,6 +2,7 @@
 #include <cfloat>
 #include <random>
 #include <set>
+#include <thread>
 
 #include "operations.hpp"
 #include "support/targets.hpp"
@@ -82,7 +83,7 @@ Rows pairs(const Row& firsts, const Row& seconds) {
 
 class Lanes : public OnEachTarget {
  protected:
-  static void perform(std::string_view name, Call& call) {
+  static auto performer() {
     void (*const on_target[])(Call*) = {
       perform_on_cuda,
 #if defined(__x86_64__)
@@ -92,8 +93,12 @@ class Lanes : public OnEachTarget {
 #endif
       scalar::perform
     };
+    return on_target[GetParam()];
+  }
+
+  static void perform(std::string_view name, Call& call) {
     name.copy(call.name, sizeof call.name - 1);
-    on_target[GetParam()](&call);
+    performer()(&call);
     if (!call.known) throw std::invalid_argument(std::string(name));
   }
 
@@ -323,6 +328,53 @@ TEST_P(Lanes, MayAddToTheSameRow) {
     }
     EXPECT_EQ(std::bit_cast<decltype(table)>(apply("add_to_rows", in, before)), table);
   }
+}
+
+TEST_P(Lanes, StoreTheRowsOfTheirMaskWithEveryBit) {
+  for (const unsigned bits : masks()) {
+    Columns in{};
+    std::array<std::int32_t, sizeof in / sizeof(float)> table{};
+    table.fill(7);
+    const auto before = std::bit_cast<Columns>(table);
+    const int first = static_cast<int>(random() % 36);
+    for (int i = 0; i < lanes; ++i) {
+      const bool stores = (bits >> i & 1) != 0;
+      in.at[5][i] = stores ? 1 : 0;
+      // An idle lane may name any row.
+      in.at[4][i] = stores ? (first + 5 * i) % 36 : static_cast<std::int32_t>(random());
+      for (int c = 0; c < 4; ++c) {
+        in.at[c][i] = static_cast<std::int32_t>(random() % 2 == 0 ? random() : 0x7f800001 + random() % 99);
+        if (stores) table[4 * in.at[4][i] + c] = in.at[c][i];
+      }
+    }
+    ASSERT_EQ(std::bit_cast<decltype(table)>(apply("store_rows", in, before)), table) << bits;
+  }
+}
+
+TEST_P(Lanes, ThreadsLoseNothingOfASharedSumOrMaximum) {
+  constexpr int each = 1 << 17;
+  // A card is handed a copy of the call.
+  const int threads = target().device == "cuda" ? 1 : 4, tickets = each * threads;
+  Call call{.name = "shared"};
+  call.in.at[0][0] = each;
+  {
+    std::vector<std::jthread> running(threads);
+    for (std::jthread& thread : running) thread = std::jthread(performer(), &call);
+  }
+  const auto sum = std::bit_cast<std::uint64_t>(std::array{call.out.at[1][0], call.out.at[1][1]});
+  EXPECT_EQ(call.out.at[0][0], tickets);
+  EXPECT_EQ(sum, static_cast<std::uint64_t>(tickets) * (tickets - 1) / 2 << 20);
+  EXPECT_EQ(call.out.at[2][0], tickets - 1) << "which is not the last to be offered";
+}
+
+TEST_P(Lanes, APackedNormalKeepsItsDirection) {
+  Rows rows = random_floats(3, 5, 2000);
+  for (const double x : {-1.0, -0.0, 0.0, 1e-6, 1.0}) {
+    for (const Row& r : pairs({-1.0, -0.0, 0.0, 1.0}, {-1.0, -1e-6, 1.0})) rows.push_back({x, r[0], r[1]});
+  }
+  rows.insert(rows.end(), {{1.0, 0.0, 0.0}, {0.0, -1.0, -0.0}});
+  expect(
+      "packed normal", rows, [](const Row& r) { return row_of({normalize(vector_at(r, 0))}); }, 1e-4);
 }
 
 TEST_P(Lanes, APackerKeepsOrderAndLeavesNoGaps) {

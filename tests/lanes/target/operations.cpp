@@ -1,6 +1,7 @@
 #include "operations.hpp"
 
 #include "kernel/sampler.hpp"
+#include "kernel/surface/mesh_point.hpp"
 #include "lanes/packer.hpp"
 
 namespace voxlume::VOXLUME_TARGET {
@@ -51,6 +52,22 @@ VOXLUME_KERNEL void gathers(const Columns& in, Columns& out) {
 VOXLUME_KERNEL void add_rows(const Columns& in, Columns& out) {
   const Reader r{in};
   add_to_rows(reinterpret_cast<float*>(&out), r.i(3), r.f(0), r.f(1), r.f(2), r.f(4));
+}
+
+VOXLUME_KERNEL void set_rows(const Columns& in, Columns& out) {
+  const Reader r{in};
+  const Float row[4] = {r.f(0), r.f(1), r.f(2), r.f(3)};
+  store_rows(reinterpret_cast<float*>(&out), r.i(4), r.m(5), row);
+}
+
+/// Draws so many tickets from a counter. Each is added to a sum, shifted up, and offered to a maximum.
+VOXLUME_KERNEL void share(const Columns& in, Columns& out) {
+  for (int i = 0; i < in.at[0][0]; ++i) {
+    const int ticket = take_next(out.at[0]);
+    add_shared(reinterpret_cast<unsigned long long*>(out.at[1]), static_cast<unsigned long long>(ticket)
+                                                                     << 20);
+    raise_shared(out.at[2], ticket ^ 5);
+  }
 }
 
 VOXLUME_KERNEL void copy_lanes(const Columns& in, Columns& out) {
@@ -135,6 +152,8 @@ VOXLUME_ENTRY void perform(testing::Call* pointer) {
                     max_of_lanes(r.f(0)));
   if (is_named(call, "gathers")) return gathers(call.in, call.out);
   if (is_named(call, "add_to_rows")) return add_rows(call.in, call.out);
+  if (is_named(call, "store_rows")) return set_rows(call.in, call.out);
+  if (is_named(call, "shared")) return share(call.in, call.out);
   if (is_named(call, "lane")) return copy_lanes(call.in, call.out);
   VOXLUME_OPERATION("angles", sincos_turns(r.f(0)).sine, sincos_turns(r.f(0)).cosine, atan2(r.f(0), r.f(1)));
   VOXLUME_OPERATION("powers", log2(r.f(0)), exp2(r.f(1)), pow(r.f(2), r.f(3)));
@@ -158,6 +177,7 @@ VOXLUME_ENTRY void perform(testing::Call* pointer) {
   VOXLUME_OPERATION("cell order", clamp(r.c(0), r.c(3), r.c(6)), select(r.i(6) < 0, r.c(0), r.c(3)));
   VOXLUME_OPERATION("basis", Basis(r.v(0)).x, Basis(r.v(0)).y, Basis(r.v(0)).z);
   VOXLUME_OPERATION("change of basis", Basis(r.v(0)).to_local(r.v(3)), Basis(r.v(0)).to_world(r.v(3)));
+  VOXLUME_OPERATION("packed normal", unpack_normal(pack_normal(r.v(0))));
   VOXLUME_OPERATION("sampler", make_sampler(r.n(0), r.i(1), r.i(2), r.i(3)).pair(r.n(4)).unit());
   if (is_named(call, "pack")) return pack(call.packing);
   call.known = false;
