@@ -1,0 +1,1 @@
+voxlume_tests(realtime voxlume_samples)

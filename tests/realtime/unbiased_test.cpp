@@ -1,0 +1,101 @@
+/// With denoising off, real time draws the same picture as the path mode, with or without reuse.
+
+#include "sets.hpp"
+
+namespace voxlume::testing {
+namespace {
+
+/// Enough for reservoirs to fill and to spread.
+constexpr int frames = 8;
+
+void expect_unbiased(Take& take, std::initializer_list<Reuse> ways) {
+  take.settings.sampling.bounces = 3;
+  take.resize(take.settings.film.width / leniency, take.settings.film.height / leniency);
+  const Estimate truth = take.estimate_by(Mode::path, 2 * frames);
+  for (const Reuse& reuse : ways) {
+    take.use(reuse);
+    const Difference difference(take.estimate_by(Mode::realtime, frames), truth);
+    EXPECT_TRUE(difference.is_noise()) << reuse.name << ", " << difference;
+  }
+}
+
+class UnbiasedUnder : public ::testing::TestWithParam<Lights>, protected Take {};
+INSTANTIATE_TEST_SUITE_P(, UnbiasedUnder, ::testing::ValuesIn(kinds_of_light),
+                         ::testing::PrintToStringParamName());
+
+TEST_P(UnbiasedUnder, EachKindOfLight) {
+  build_corner(*this);
+  GetParam().add(*this);
+  expect_unbiased(*this, {direct_reuse, indirect_reuse});
+}
+
+class Unbiased : public TakeOnTargets {};
+VOXLUME_TEST_ON_EACH_SCHEDULE(Unbiased);
+
+TEST_P(Unbiased, UnderAllLightsAtOnce) {
+  build_corner(*this);
+  resize(18, 12);
+  for (const Lights& lights : kinds_of_light) lights.add(*this);
+  expect_unbiased(*this, {no_reuse, all_reuse});
+}
+
+class UnbiasedReuse : public TakeOnFastest {};
+
+TEST_F(UnbiasedReuse, AmongMirrorsAndGlass) {
+  build_showroom(*this);
+  expect_unbiased(*this, {no_reuse, all_reuse});
+}
+
+TEST_F(UnbiasedReuse, WithLampsInView) {
+  build_corner(*this);
+  hang_panels(*this);
+  look({0.6, 0.5, 3}, {0, 1, 0}, 60);
+  expect_unbiased(*this, {all_reuse});
+}
+
+TEST_F(UnbiasedReuse, WouldShowABiasOfTwoPercent) {
+  build_corner(*this);
+  hang_panels(*this);
+  settings.sampling.bounces = 3;
+  const Estimate truth = estimate_by(Mode::path, 16);
+  for (std::size_t i = 0; i < scene.all<Material>().size(); ++i) {
+    Color& emission = scene.edit(scene.id_at<Material>(i)).emission;
+    emission = emission * 1.02f;
+  }
+  for (const Reuse& reuse : {direct_reuse, indirect_reuse}) {
+    use(reuse);
+    const Difference difference(estimate_by(Mode::realtime, 8), truth);
+    EXPECT_FALSE(difference.is_noise()) << reuse.name << ", " << difference;
+  }
+}
+
+/// A fin hides one of two lamps from each side, so that neighbours see different lights. Weights that
+/// overlook this darken the floor beside it.
+TEST_F(UnbiasedReuse, KeepsTheClosedFormOnBothSidesOfAFin) {
+  place(rectangle_mesh(), {.color = {0.5f, 0.5f, 0.5f}}, at({}, {2, 1, 2}));
+  place(rectangle_mesh(), {.color = black}, at({0, 0.5, 0}, {1, 1, 40}) * Transform::rotate({0, 0, 1}, 90));
+  const Transform lamps[] = {at({-0.5, 1, 0}) * face_down, at({0.5, 1, 0}) * face_down};
+  const float radiances[] = {1, 5};
+  for (int i = 0; i < 2; ++i) place(rectangle_mesh(), lamp(white * radiances[i]), lamps[i]);
+  look_down(1e-3);
+  use(direct_reuse);
+
+  Estimate wanted(16, 16);
+  for (int i = 0; i < 16 * 16; ++i) {
+    const int x = i % 16, y = i / 16, side = x / 8;
+    const double irradiance = irradiance_from(lamps[side], (x + 0.5) / 8 - 1, (y + 0.5) / 8 - 1);
+    for (int twice = 0; twice < 2; ++twice) wanted.add(x, y, grey(0.5 / pi * radiances[side] * irradiance));
+  }
+  settings.realtime.antialias = false;  // The last frame alone, at the pixels' centres.
+  Estimate found(16, 16);
+  settings.sampling.denoise = Denoise::off;
+  for (settings.sampling.seed = 0; settings.sampling.seed < 128; ++settings.sampling.seed) {
+    const Image image = next(frames);
+    for (int i = 0; i < 16 * 16; ++i) found.add(i % 16, i / 16, Double3(image.pixels[i]));
+  }
+  const Difference difference(found, wanted);
+  EXPECT_TRUE(difference.is_noise()) << difference;
+}
+
+}  // namespace
+}  // namespace voxlume::testing
