@@ -19,6 +19,7 @@ struct Accumulation {
   float longest, recent;   ///< In frames.
   float longest_mirrored;  ///< For a smooth reflection that slides over its surface.
   float nudge_x, nudge_y;  ///< Toward where the last frame's jitter saw what this one does.
+  float alike, enough, partial, shortest;
   bool drifts;
   bool mirrors;  ///< A sample's fourth channel is how far it moves like an image, or negative.
 };
@@ -31,8 +32,9 @@ struct Steadying {
 struct Blur {
   Footprint footprint;
   std::int32_t step;
-  float deviations;  ///< At which a difference in luminance is taken for detail.
-  bool glossy;       ///< Roughness limits the blur.
+  float deviations;      ///< At which a difference in luminance is taken for detail.
+  bool glossy;           ///< Roughness limits the blur.
+  float strictness = 4;  ///< 1 over the versine at which normals are too unlike.
 };
 
 struct Composition {
@@ -65,6 +67,7 @@ struct Upscaling {
   float filling;  ///< The weight of a blend of the four nearest samples, for pixels that have none of their
                   ///< own.
   float most_weight_still, most_weight_moving;
+  float white, pull;
   bool clamps;  ///< Otherwise nothing has moved or changed.
 };
 

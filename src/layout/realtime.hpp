@@ -7,10 +7,10 @@
 namespace voxlume::layout {
 
 /// The stages that trace rays or read the scene, in their order.
-#define VOXLUME_STAGES(X, with)                                                                          \
-  X(Visibility, with)                                                                                    \
-  X(CacheUpdate, with) X(Presampling, with) X(DirectReuse, with) X(Shading, with) X(IndirectReuse, with) \
-      X(Glass, with)
+#define VOXLUME_STAGES(X, with) \
+  X(Visibility, with)           \
+  X(CacheUpdate, with)          \
+  X(Presampling, with) X(DirectReuse, with) X(Shading, with) X(IndirectReuse, with) X(Glass, with)
 
 #define VOXLUME_ENUMERATOR(name, with) name,
 enum class Stage : std::int32_t { VOXLUME_STAGES(VOXLUME_ENUMERATOR, ) };
@@ -35,6 +35,7 @@ inline constexpr float cache_quanta = 1 << 20;
 
 struct Cache {
   bool on;
+  bool counts_bounces;  ///< So few are allowed that light after each has its own cells.
   /// A cell is the power of two next under `cell_width + distance * cell_angle`.
   float cell_width, cell_angle;
   float white;

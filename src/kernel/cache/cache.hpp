@@ -52,7 +52,7 @@ class Cache {
 
   /// Each of the six ways to face has its own cells, which are thin, so that no light leaks to a surface
   /// behind.
-  [[nodiscard]] VOXLUME_KERNEL static CellKey key(Vec3 position, Vec3 normal, Float size) {
+  [[nodiscard]] VOXLUME_KERNEL CellKey key(Vec3 position, Vec3 normal, Float size, Int bounces) const {
     const Float most = max_component(abs(normal));
     const Mask x = abs(normal.x) == most, y = (abs(normal.y) == most) & !x;
     const Int facing =
@@ -60,7 +60,8 @@ class Cache {
     const Vec3 thinness{select(x, 2.0f, 1.0f), select(y, 2.0f, 1.0f), select(x | y, 1.0f, 2.0f)};
     // Off the surface, which may lie just between two cells.
     const Cell cell = floor_to_int(position * thinness / size + normal * 0.031f);
-    const Int mixed = hash(cell.x * 0x9e3779b1u + cell.y * 0x85ebca77u + bits_of(size) + facing),
+    const Int mixed = hash(cell.x * 0x9e3779b1u + cell.y * 0x85ebca77u + bits_of(size) + facing +
+                           (now_.cache.counts_bounces ? bounces << 3 : 0)),
               other = hash(mixed + cell.z);
     return {unsigned_shift(other, 1) | 1,
             unsigned_shift(other * 0xc2b2ae3du + mixed, 8) & (layout::cache_slots / 4 - 1)};

@@ -36,7 +36,7 @@ class CacheUpdate : public Stage {
     const Cache cache(now, frame.camera);
     const Landing landing = land(scene, ray, path, hit, active);
     const Float size = cache.cell_size(landing.position);
-    const CellKey key = Cache::key(landing.position, landing.normal, size);
+    const CellKey key = cache.key(landing.position, landing.normal, size, path.bounces());
     const Mask records = landing.matte & (path.pixel < vertices * rows.pixels);
     const Mask ends =
         cache.end_paths(now.cache.on ? landing.matte & !records & Cache::blurs(path, hit, size) : no_lanes(),

@@ -55,7 +55,7 @@ VOXLUME_KERNEL void accumulate(Pixel pixel, const layout::Accumulation& how, Inp
     VOXLUME_UNROLL
     for (int i = 0; i < 4; ++i) {
       const int across = x + i % 2, down = y + i / 2;
-      const Mask same = lanes & (dot(last_normal.beside(across, down).vec3(), n) > 0.7f) &
+      const Mask same = lanes & (dot(last_normal.beside(across, down).vec3(), n) > how.alike) &
                         (abs(dot(last_position.beside(across, down).vec3(), n) - height) < tolerance);
       const Float weight =
           select(same, (i % 2 == 0 ? 1.0f - share.x : share.x) * (i < 2 ? 1.0f - share.y : share.y), 0.0f);
@@ -68,8 +68,13 @@ VOXLUME_KERNEL void accumulate(Pixel pixel, const layout::Accumulation& how, Inp
 
   const Vec3 color = select(lit, min(sample.vec3(), splat(1e12f)), splat(0.0f)),
              before{old[0], old[1], old[2]};
-  const Float length = min(old[layout::history_length] + 1.0f, longest), gain = 1.0f / length,
-              level = luminance(color);
+  // Each move blurs a history, most of all at an edge, so it is no longer than its noise calls for.
+  if (how.enough > 0)
+    longest = min(longest, how.shortest + old[layout::history_variance] /
+                                              max(square(how.enough * luminance(before)), 1e-30f));
+  const Float length =
+                  min(old[layout::history_length] * (1.0f - how.partial * (1.0f - total)) + 1.0f, longest),
+              gain = 1.0f / length, level = luminance(color);
   history.set(0, mix(before, color, gain));
   history.set(layout::history_variance,
               (1.0f - gain) * (old[layout::history_variance] + gain * square(level - luminance(before))));
@@ -122,7 +127,7 @@ VOXLUME_KERNEL void blur(Pixel /*pixel*/, const layout::Blur& how, Input from, I
   const Vec3 color = from.vec3(), n = normal.vec3();
   const Float variance = from[3], level = luminance(color);
   const auto step = static_cast<float>(how.step);
-  Float reach = select(length_squared(n) > 0.0f, 1.0f, 0.0f), strictness = 4.0f;
+  Float reach = select(length_squared(n) > 0.0f, 1.0f, 0.0f), strictness = how.strictness;
   if (how.glossy) {
     reach = reach * saturate((3.0f + 100.0f * square(normal[3])) / step - 0.5f);
     strictness = strictness / clamp(4.0f * square(normal[3]), 0.1f, 1.0f);

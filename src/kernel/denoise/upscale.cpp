@@ -103,6 +103,13 @@ VOXLUME_KERNEL void fetch_history(Pixel pixel, Input last, Vec2 moved, int chann
   });
 }
 
+/// A history within the range of this frame's surroundings. At the edge of a lamp, the faintest smear would
+/// show as white, so there both ends of the range draw it to them.
+VOXLUME_KERNEL Float within(Float old, Float least, Float most, const layout::Upscaling& how) {
+  const Float pull = select(most > max(8.0f * least, how.white), how.pull, 0.0f);
+  return clamp(old + (old - 0.5f * (least + most)) * pull, least, most);
+}
+
 /// At the film's size, which is no smaller than the traced one.
 VOXLUME_KERNEL void upscale(Pixel pixel, const layout::Upscaling& how, Input color, Input found, Input last,
                             Output film) {
@@ -140,7 +147,7 @@ VOXLUME_KERNEL void upscale(Pixel pixel, const layout::Upscaling& how, Input col
   for (int c = 0; c < 4; ++c) {
     if (c == how.channels) break;
     Float sum =
-        (how.clamps ? clamp(old[c], nearest(layout::survey_least + c), nearest(layout::survey_most + c))
+        (how.clamps ? within(old[c], nearest(layout::survey_least + c), nearest(layout::survey_most + c), how)
                     : old[c]) *
         kept;
     VOXLUME_UNROLL

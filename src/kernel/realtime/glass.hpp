@@ -42,8 +42,8 @@ class Glass : public Stage {
           landing.position + Basis(landing.normal).to_world({u.x - 0.5f, u.y - 0.5f, 0.0f}) * size;
       const Mask wanted =
           landing.matte & (has_none(path.state, path_diffused) | Cache::blurs(path, hit, size));
-      ends =
-          ends | cache.end_paths(wanted, Cache::key(place, landing.normal, size), frame, landing, path, rows);
+      ends = ends | cache.end_paths(wanted, cache.key(place, landing.normal, size, path.bounces()), frame,
+                                    landing, path, rows);
     }
     ray.t_max = select(ends, -1.0f, ray.t_max);
   }

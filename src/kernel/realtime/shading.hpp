@@ -58,9 +58,9 @@ class Shading : public Stage {
       path.throughput = select(kept, splat(1.0f), path.throughput);
       path.pixel = add_where(kept, path.pixel, rows.pixels);
     }
-    const Mask ends =
-        cache.end_paths(blurs & landing.matte, Cache::key(landing.position, landing.normal, size), frame,
-                        landing, path, rows);
+    const Mask ends = cache.end_paths(blurs & landing.matte,
+                                      cache.key(landing.position, landing.normal, size, path.bounces()),
+                                      frame, landing, path, rows);
     ray.t_max = select(ends, -1.0f, ray.t_max);
   }
 
@@ -189,7 +189,7 @@ class Shading : public Stage {
   [[nodiscard]] VOXLUME_RARE Vec3 cached_light(const SurfacePoint& point) const {
     const Cache cache(now, frame.camera);
     const Deposit cell =
-        cache.look_up(Cache::key(point.position, point.normal, cache.cell_size(point.position)));
+        cache.look_up(cache.key(point.position, point.normal, cache.cell_size(point.position), 1));
     return select(cell.fourth > 0.0f, cell.color, splat(0.0f));
   }
 

@@ -40,6 +40,10 @@ void Denoiser::run(const Moment& moment, const layout::Camera& camera, const Sur
           moment.camera_moved ? std::min(longest, moment.frames_in(tune("mirrored", 0.3f))) : longest,
       .nudge_x = nudge(moment.jitter_x - moment.last_jitter_x),
       .nudge_y = nudge(moment.jitter_y - moment.last_jitter_y),
+      .alike = tune("alike", 0.7f),
+      .enough = moment.camera_moved ? tune("enough", 0.1f) : 0,
+      .partial = moment.camera_moved ? tune("partial", 0.2f) : 0,
+      .shortest = tune("shortest", 3),
       .drifts = static_cast<bool>(surfaces.drift),
       .mirrors = signal_ == Signal::specular};
   run_pass(*device_, passes::accumulate, accumulation,
@@ -52,7 +56,7 @@ void Denoiser::run(const Moment& moment, const layout::Camera& camera, const Sur
       moment.lately_changed || (moment.camera_moved && (signal_ != Signal::diffuse || tune("lag", 0) > 0));
   run_pass(*device_, passes::steady, layout::Steadying{recent, may_lag ? tune("clamp", 1.5f) : 0},
            {history_, history_, signal});
-  blur(*device_, {footprint, 1, tune("phi", 4), signal_ != Signal::diffuse},
+  blur(*device_, {footprint, 1, tune("phi", 4), signal_ != Signal::diffuse, tune("strict", 4)},
        static_cast<int>(tune("steps", 4)), surfaces.now, signal, spare);
 }
 

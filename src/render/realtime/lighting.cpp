@@ -13,6 +13,8 @@ using layout::Stage;
 
 /// A cell spans about this share of the picture's height, and at most this angle.
 constexpr float cell_share = 1.0f / 24, widest_cell = 0.04f;
+/// With this many, it hardly matters how many a path has left.
+constexpr int endless_bounces = 16;
 constexpr int cache_row = 1024;
 
 int squares(int pixels, int side) { return (pixels + side - 1) / side; }
@@ -98,7 +100,8 @@ layout::Realtime Lighting::arguments(const Job& job) const {
                        .restir_gi = plan_.restir_gi,
                        .unbiased = plan_.unbiased,
                        .light = light_for(job.shown),
-                       .cache = {plan_.cache, cell.width, std::min(cell.angle, widest_cell * tune("cell", 1)),
+                       .cache = {plan_.cache, frame.bounces < endless_bounces, cell.width,
+                                 std::min(cell.angle, widest_cell * tune("cell", 1)),
                                  std::isfinite(frame.indirect_limit) ? frame.indirect_limit : 1}};
   using P = layout::Realtime::Pictures;
   static constexpr std::pair<const char*, layout::Picture P::*> named[] = {

@@ -5,9 +5,6 @@
 namespace voxlume::render {
 namespace {
 
-/// The cache holds all bounces, and so would be too bright for fewer than this.
-constexpr int least_cached_bounces = 8;
-
 bool is_on(Switch asked, bool pays) { return asked == Switch::automatic ? pays : asked == Switch::on; }
 
 }  // namespace
@@ -29,8 +26,7 @@ Plan::Plan(const DeviceScene& built, const FrameSetup& setup, const Settings& se
   restir_di = has_lights && is_on(asked.restir_di, false);
   // Its samples travel in straight lines through clear air.
   restir_gi = !frame.fog_light && is_on(asked.restir_gi, false);
-  cache =
-      is_on(asked.cache, !unbiased && frame.bounces >= least_cached_bounces) || asked.show == Shown::cache;
+  cache = is_on(asked.cache, !unbiased && frame.bounces > 1) || asked.show == Shown::cache;
   glass = has_glass && asked.glass;
   denoiser = asked.denoiser && !unbiased;
 }

@@ -17,7 +17,9 @@ constexpr float settling_seconds = 0.25f;
 constexpr int frames_between_metering = 16;
 
 /// Roberts's sequence, which covers a pixel evenly from any frame on.
-float jitter(int frame, double step) { return static_cast<float>(std::fmod(0.5 + frame * step, 1.0) - 0.5); }
+float jitter(int frame, int seed, double step) {
+  return static_cast<float>(std::fmod(0.5 + frame * step + seed * std::sqrt(step), 1.0) - 0.5);
+}
 
 /// Whether the frames of one settings can lean on those of the other.
 bool continues(const Settings& a, const Settings& b) {
@@ -100,8 +102,8 @@ void RealtimeMode::follow(const Job& job, const FrameSetup& setup, bool repeated
              .relit = relit,
              .lately_relit = since_relit_ < settling_seconds,
              .lately_changed = since_changed_ < 4 * settling_seconds && frame > 0,
-             .jitter_x = jitters ? jitter(frame, 0.7548776662466927) : 0,
-             .jitter_y = jitters ? jitter(frame, 0.5698402909980532) : 0,
+             .jitter_x = jitters ? jitter(frame, settings.sampling.seed, 0.7548776662466927) : 0,
+             .jitter_y = jitters ? jitter(frame, settings.sampling.seed, 0.5698402909980532) : 0,
              .last_jitter_x = moment_.jitter_x,
              .last_jitter_y = moment_.jitter_y};
 }

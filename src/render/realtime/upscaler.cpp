@@ -1,5 +1,7 @@
 #include "render/realtime/upscaler.hpp"
 
+#include <cmath>
+
 #include "render/realtime/tune.hpp"
 #include "upscale_passes.hpp"
 
@@ -42,6 +44,8 @@ class TemporalUpscaler final : public Upscaler {
                                                                : input.exact ? 1e5f
                                                                              : 2),
                                 .most_weight_moving = weight_of(tune("taa", native ? 0.25f : 0.5f)),
+                                .white = std::exp2(-film.exposure_ev),
+                                .pull = tune("pull", 0.2f),
                                 .clamps = !forgets && !calm};
     if (how.clamps)
       run_pass(device_, passes::survey, how.channels, {input.color, input.depth, input.motion, found_});
