@@ -11,7 +11,7 @@ target_include_directories(bench_subjects PUBLIC .)
 target_link_libraries(bench_subjects PUBLIC voxlume voxlume_render voxlume_io voxlume_samples fmt::fmt
   PRIVATE nlohmann_json::nlohmann_json)
 
-foreach(name rays gpu memory build paths shading realtime lag judge export_model)
+foreach(name rays gpu memory build edits paths shading realtime lag judge export_model)
   add_executable(bench_${name} ours/${name}.cpp)
   target_link_libraries(bench_${name} PRIVATE bench_subjects)
   add_dependencies(bench bench_${name})

@@ -39,4 +39,6 @@ struct Box {
   [[nodiscard]] Box padded() const { return {lower - rounding(), upper + rounding()}; }
 };
 
+inline Box to_box(const layout::Box& box) { return {to_float4(box.lower), to_float4(box.upper)}; }
+
 }  // namespace voxlume::accel

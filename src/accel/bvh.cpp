@@ -16,15 +16,17 @@ namespace {
 template <int arity>
 class Writer {
  public:
-  Writer(const BvhInput& input, std::span<const PartTree> trees) : input_(input) {
+  Writer(const BvhInput& input, std::span<const PartTree> trees, std::size_t first_byte)
+      : input_(input), first_(first_byte), size_(first_byte) {
     for (const PartTree& tree : trees) {
       const WideNode* next = tree.nodes.data();
-      bvh.roots.push_back(tree.root ? place(tree, *tree.root, next, 0) : layout::link_none);
+      bvh.roots.push_back(tree.written_at(tree.root ? place(tree, *tree.root, next, 0) : layout::link_none));
     }
-    bvh.memory = Table<std::byte>(size_);
+    bvh.memory.append(size_ - first_);
     parallel_for(nodes_.size(), 16, [&](std::size_t i) { write_node(nodes_[i]); });
     for (std::size_t i = 0; i < trees.size(); ++i) {
-      if (trees[i].root && !trees[i].root->low) bvh.roots[i] = write_leaf(*trees[i].root, bvh.roots[i]);
+      if (trees[i].root && !trees[i].root->low)
+        bvh.roots[i].link = write_leaf(trees[i], *trees[i].root, bvh.roots[i].link);
     }
   }
 
@@ -32,6 +34,7 @@ class Writer {
 
  private:
   struct PlacedNode {
+    const PartTree* tree;
     const WideNode* wide;
     std::int32_t link;
     std::array<std::int32_t, arity> links;
@@ -45,18 +48,21 @@ class Writer {
 
   template <class T>
   T& at(std::int32_t link) {
-    return *reinterpret_cast<T*>(bvh.memory.data() + static_cast<std::size_t>(link >> 3) * 64);
+    return *reinterpret_cast<T*>(bvh.memory.data() + (static_cast<std::size_t>(link >> 3) * 64 - first_));
   }
 
   /// `waiting` is the most links that a traversal may have on its stack when it comes here.
   std::int32_t place(const PartTree& tree, const BinaryNode& node, const WideNode*& next, int waiting) {
     if (!node.low) {
       const layout::LinkKind kind = tree.kind_of(node);
-      if (kind == layout::link_instance) return node.primitives[0].id() << 3 | kind;
+      const std::int32_t id = node.primitives[0].id();
+      if (kind == layout::link_node) return tree.part.subtrees[id].link;
+      if (kind == layout::link_instance)
+        return static_cast<std::int32_t>(tree.part.instances[id].id << 3) | kind;
       return kind == layout::link_spheres ? reserve<layout::SphereLeaf<arity>>(kind)
                                           : reserve<layout::TriangleLeaf<arity>>(kind);
     }
-    PlacedNode placed{next++, reserve<layout::Node<arity>>(layout::link_node), {}};
+    PlacedNode placed{&tree, next++, reserve<layout::Node<arity>>(layout::link_node), {}};
     const auto& children = placed.wide->children;
     waiting += static_cast<int>(children.size());
     // Half of the stack is the world's and half an instance's.
@@ -79,7 +85,7 @@ class Writer {
       }
       node.links[i] = child == nullptr ? layout::link_none
                       : child->low     ? placed.links[i]
-                                       : write_leaf(*child, placed.links[i]);
+                                       : write_leaf(*placed.tree, *child, placed.links[i]);
       for (int octant = 0; octant < 8; ++octant) {
         node.far_to_near[octant][i] = i < count ? placed.wide->near_to_far[octant][count - 1 - i] : i;
       }
@@ -87,8 +93,8 @@ class Writer {
   }
 
   /// Returns the link, marked if the leaf has cut-outs.
-  std::int32_t write_leaf(const BinaryNode& node, std::int32_t link) {
-    if ((link & 7) == layout::link_instance) return link;
+  std::int32_t write_leaf(const PartTree& tree, const BinaryNode& node, std::int32_t link) {
+    if ((link & 7) == layout::link_instance || tree.kind_of(node) == layout::link_node) return link;
     std::array<std::int32_t, arity> ids{};
     auto end = ids.begin();
     for (const Primitive& piece : node.primitives) {
@@ -117,13 +123,13 @@ class Writer {
   }
 
   const BvhInput& input_;
-  std::size_t size_ = 0;
+  std::size_t first_, size_;
   std::vector<PlacedNode> nodes_;
 };
 
 }  // namespace
 
-Bvh build_bvh(const BvhInput& input, layout::BvhFormat format) {
+Bvh build_bvh(const BvhInput& input, layout::BvhFormat format, std::size_t first_byte) {
   const bool compressed = format == layout::BvhFormat::compressed;
   const int arity = compressed ? layout::compressed_arity : static_cast<int>(format);
   std::vector<PartTree> trees(input.parts.size());
@@ -131,10 +137,10 @@ Bvh build_bvh(const BvhInput& input, layout::BvhFormat format) {
     trees[i] = build_part(input, input.parts[i], arity, compressed ? compressed_leaf_size : arity);
   });
   switch (format) {
-    case layout::BvhFormat::wide16: return Writer<16>(input, trees).bvh;
-    case layout::BvhFormat::wide8: return Writer<8>(input, trees).bvh;
-    case layout::BvhFormat::wide4: return Writer<4>(input, trees).bvh;
-    default: return write_compressed_bvh(input, trees);
+    case layout::BvhFormat::wide16: return Writer<16>(input, trees, first_byte).bvh;
+    case layout::BvhFormat::wide8: return Writer<8>(input, trees, first_byte).bvh;
+    case layout::BvhFormat::wide4: return Writer<4>(input, trees, first_byte).bvh;
+    default: return write_compressed_bvh(input, trees, first_byte);
   }
 }
 

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <cstring>
 #include <utility>
 
 #include "base/fail.hpp"
@@ -51,14 +52,16 @@ Slots assign_slots(std::span<const BinaryNode* const> children) {
 
 class Writer {
  public:
-  Writer(const BvhInput& input, std::span<const PartTree> trees) : input_(input) {
+  Writer(const BvhInput& input, std::span<const PartTree> trees, std::size_t first_byte)
+      : input_(input), first_row_(first_byte / 16), rows_(first_row_) {
     for (const PartTree& tree : trees) {
-      bvh.roots.push_back(tree.root ? static_cast<std::int32_t>(rows_ << 3) : layout::link_none);
+      bvh.roots.push_back(
+          tree.written_at(tree.root ? static_cast<std::int32_t>(rows_ << 3) : layout::link_none));
       if (!tree.root) continue;
       const WideNode* next = tree.nodes.data();
       place(tree, *tree.root, next, reserve(node_rows), 1);
     }
-    bvh.memory = Table<std::byte>(rows_ * 16);
+    bvh.memory.append((rows_ - first_row_ + 3) / 4 * 64);
     parallel_for(nodes_.size(), 64, [&](std::size_t i) { write(nodes_[i]); });
   }
 
@@ -79,7 +82,11 @@ class Writer {
 
   template <class T>
   T& at(std::size_t row) {
-    return *reinterpret_cast<T*>(bvh.memory.data() + row * 16);
+    return *reinterpret_cast<T*>(bvh.memory.data() + (row - first_row_) * 16);
+  }
+
+  static bool is_node(const PartTree& tree, const BinaryNode& child) {
+    return child.low || tree.kind_of(child) == layout::link_node;
   }
 
   /// A root that is a leaf becomes a node with one child.
@@ -97,8 +104,8 @@ class Writer {
     for (int slot = 0; slot < arity; ++slot) {
       if (slots[slot] < 0) continue;
       const BinaryNode* child = placed.slots[slot] = children[slots[slot]];
-      if (child->low) rows[slots[slot]] = reserve(node_rows);
-      if (!child->low) primitives += child->primitives.size();
+      if (is_node(tree, *child)) rows[slots[slot]] = reserve(node_rows);
+      if (!is_node(tree, *child)) primitives += child->primitives.size();
     }
     placed.first_primitive = reserve(primitives * primitive_rows);
     nodes_.push_back(placed);
@@ -126,10 +133,18 @@ class Writer {
             static_cast<std::uint8_t>(std::ceil(std::ldexp(child.upper[axis] - origin, -exponent)));
       }
     }
-    for (unsigned slot = 0, written = 0; slot < arity; ++slot) {
+    for (unsigned slot = 0, written = 0, nodes = 0; slot < arity; ++slot) {
       const BinaryNode* child = placed.slots[slot];
       if (child == nullptr) continue;
-      if (child->low) {
+      const PartTree& tree = *placed.tree;
+      if (is_node(tree, *child)) {
+        // Children lie side by side, so the root of a subtree is copied there.
+        if (!child->low) {
+          const std::size_t row = tree.part.subtrees[child->primitives[0].id()].link >> 3;
+          std::memcpy(&at<layout::CompressedNode>(placed.first_node + nodes * node_rows),
+                      &input_.memory[row * 16], sizeof node);
+        }
+        ++nodes;
         node.inner |= 1 << slot;
         node.hit_bits[slot] = 1 << 5 | (24 + slot);
         continue;
@@ -137,13 +152,15 @@ class Writer {
       node.hit_bits[slot] = ((1 << child->primitives.size()) - 1) << 5 | written;
       for (const Primitive& primitive : child->primitives) {
         at<layout::CompressedPrimitive>(placed.first_primitive + written++ * primitive_rows) =
-            describe(placed.tree->kind_of(*child), primitive.id());
+            describe(tree, tree.kind_of(*child), primitive.id());
       }
     }
   }
 
-  [[nodiscard]] layout::CompressedPrimitive describe(layout::LinkKind kind, std::int32_t id) const {
-    if (kind == layout::link_instance) return {.id = id, .kind = kind};
+  [[nodiscard]] layout::CompressedPrimitive describe(const PartTree& tree, layout::LinkKind kind,
+                                                     std::int32_t id) const {
+    if (kind == layout::link_instance)
+      return {.id = static_cast<std::int32_t>(tree.part.instances[id].id), .kind = kind};
     if (kind == layout::link_spheres)
       return {
           input_.spheres[id].center, id | layout::hit_sphere_flag, {input_.spheres[id].radius, 0, 0}, kind};
@@ -153,14 +170,14 @@ class Writer {
   }
 
   const BvhInput& input_;
-  std::size_t rows_ = 0;
+  std::size_t first_row_, rows_;
   std::vector<PlacedNode> nodes_;
 };
 
 }  // namespace
 
-Bvh write_compressed_bvh(const BvhInput& input, std::span<const PartTree> trees) {
-  return Writer(input, trees).bvh;
+Bvh write_compressed_bvh(const BvhInput& input, std::span<const PartTree> trees, std::size_t first_byte) {
+  return Writer(input, trees, first_byte).bvh;
 }
 
 }  // namespace voxlume::accel

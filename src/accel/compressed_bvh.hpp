@@ -8,6 +8,6 @@ namespace voxlume::accel {
 inline constexpr int compressed_leaf_size = 2;
 
 /// Writes trees that were collapsed to eight children in the form of `layout/compressed_bvh.hpp`.
-Bvh write_compressed_bvh(const BvhInput& input, std::span<const PartTree> trees);
+Bvh write_compressed_bvh(const BvhInput& input, std::span<const PartTree> trees, std::size_t first_byte);
 
 }  // namespace voxlume::accel

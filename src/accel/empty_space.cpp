@@ -13,16 +13,31 @@ namespace {
 Int3 direction_of(int octant) { return {octant & 1 ? -1 : 1, octant & 2 ? -1 : 1, octant & 4 ? -1 : 1}; }
 Int3 corner_offset(int corner) { return {corner & 1, corner >> 1 & 1, corner >> 2}; }
 
+/// The side of the largest box of empty chunks.
+constexpr int largest_cube = 15;
+
+/// Grown by `margin` chunks, as far as the grid goes.
+ChunkBox widened(const PageGrid& grid, const ChunkBox& box, int margin) {
+  const Int3 one{1, 1, 1};
+  return {max(box.lower - one * margin, {}), min(box.upper + one * margin, grid.size - one)};
+}
+
 /// A cube is one larger than the smallest of the seven that start beside its first chunk.
-void measure_empty_chunks(const PageGrid& grid, int octant, std::span<layout::Brick> bricks) {
+void measure_cubes(const PageGrid& grid, const ChunkBox& changed, int octant,
+                   std::span<layout::Brick> bricks) {
   const Int3 step = direction_of(octant);
-  const auto from_far_end = [&](int axis, int i) { return step[axis] > 0 ? grid.size[axis] - 1 - i : i; };
-  for (int y = 0; y < grid.size.y; ++y) {
-    for (int z = 0; z < grid.size.z; ++z) {
-      for (int x = 0; x < grid.size.x; ++x) {
-        const Int3 chunk{from_far_end(0, x), from_far_end(1, y), from_far_end(2, z)};
+  const ChunkBox around = widened(grid, changed, largest_cube);
+  Int3 far_end, size;
+  for (int axis = 0; axis < 3; ++axis) {
+    far_end[axis] = (step[axis] > 0 ? changed.upper : changed.lower)[axis];
+    size[axis] = std::abs(far_end[axis] - (step[axis] > 0 ? around.lower : around.upper)[axis]) + 1;
+  }
+  for (int y = 0; y < size.y; ++y) {
+    for (int z = 0; z < size.z; ++z) {
+      for (int x = 0; x < size.x; ++x) {
+        const Int3 chunk = far_end - Int3{x, y, z} * step;
         if (grid[chunk] >= 0) continue;
-        int smallest = 14;
+        int smallest = largest_cube - 1;
         for (int corner = 1; corner < 8; ++corner) {
           const Int3 next = chunk + corner_offset(corner) * step;
           if (!grid.contains(next)) continue;
@@ -137,23 +152,46 @@ void measure_bricks(Neighbourhood tall, int octant, std::span<layout::Brick> bri
 
 }  // namespace
 
-void measure_empty_space(const PageGrid& grid, std::span<layout::Brick> bricks) {
+void measure_empty_bricks(const PageGrid& grid, const ChunkBox& changed, Pool<layout::Brick>& bricks) {
+  const ChunkBox measured = widened(grid, changed, 1), seen = widened(grid, changed, 2);
+  const PageGrid part{seen.upper - seen.lower + Int3{1, 1, 1}, {}};
   std::vector<Int3> chunks;
-  std::vector<int> places(grid.pages.size(), -1);
-  for (int i = 0; i < std::ssize(grid.pages); ++i) {
-    if (grid.pages[i] < 0) continue;
+  std::vector<int> places(static_cast<std::size_t>(part.size.x) * part.size.y * part.size.z, -1);
+  for (int i = 0; i < std::ssize(places); ++i) {
+    const Int3 chunk =
+        seen.lower + Int3{i % part.size.x, i / part.size.x / part.size.z, i / part.size.x % part.size.z};
+    if (grid[chunk] < 0) continue;
     places[i] = static_cast<int>(chunks.size());
-    chunks.push_back({i % grid.size.x, i / grid.size.x / grid.size.z, i / grid.size.x % grid.size.z});
+    chunks.push_back(chunk);
   }
-  const auto bricks_of = [&](Int3 chunk) { return bricks.subspan(grid[chunk], layout::bricks_per_chunk); };
+  const auto bricks_of = [&](Int3 chunk) {
+    return bricks.span().subspan(grid[chunk], layout::bricks_per_chunk);
+  };
   std::vector<ChunkBits> empty(chunks.size());
   parallel_for(chunks.size(), 16, [&](std::size_t i) { empty[i] = empty_bricks(bricks_of(chunks[i])); });
-  parallel_for(chunks.size(), 4, [&](std::size_t i) {
-    for (int octant = 0; octant < 8 && empty[i] != ChunkBits{}; ++octant) {
-      measure_bricks({grid, empty, places, chunks[i], octant}, octant, bricks_of(chunks[i]));
-    }
+  std::erase_if(chunks, [&](const Int3& chunk) {
+    return empty[&chunk - chunks.data()] == ChunkBits{} ||
+           min(max(chunk, measured.lower), measured.upper) != chunk;
   });
-  for (int octant = 0; octant < 8; ++octant) measure_empty_chunks(grid, octant, bricks);
+  parallel_for(chunks.size(), 4, [&](std::size_t i) {
+    for (int octant = 0; octant < 8; ++octant)
+      measure_bricks({part, empty, places, chunks[i] - seen.lower, octant}, octant, bricks_of(chunks[i]));
+  });
+  for (const Int3 chunk : chunks)
+    bricks.touch({static_cast<std::size_t>(grid[chunk]), layout::bricks_per_chunk});
+}
+
+void measure_empty_chunks(const PageGrid& grid, const ChunkBox& changed, Pool<layout::Brick>& bricks) {
+  for (int octant = 0; octant < 8; ++octant) measure_cubes(grid, changed, octant, bricks.span());
+  const auto [lower, upper] = widened(grid, changed, largest_cube);
+  for (int y = lower.y; y <= upper.y; ++y) {
+    for (int z = lower.z; z <= upper.z; ++z) {
+      for (int x = lower.x; x <= upper.x; ++x) {
+        if (const layout::Page page = grid[{x, y, z}]; page < 0)
+          bricks.touch({static_cast<std::size_t>(~page), 1});
+      }
+    }
+  }
 }
 
 }  // namespace voxlume::accel

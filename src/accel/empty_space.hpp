@@ -5,6 +5,7 @@
 
 #include <voxlume/math.hpp>
 
+#include "accel/pool.hpp"
 #include "layout/voxels.hpp"
 
 namespace voxlume::accel {
@@ -19,8 +20,16 @@ struct PageGrid {
   layout::Page& operator[](Int3 c) const { return pages[index(c)]; }
 };
 
-/// Takes bricks that have their occupancy, and fills in their empty boxes and those of the empty chunks. The
-/// boxes in a chunk depend only on the chunks next to it.
-void measure_empty_space(const PageGrid& grid, std::span<layout::Brick> bricks);
+/// A box of chunks, from `lower` up to and including `upper`.
+struct ChunkBox {
+  Int3 lower, upper;
+};
+
+/// After the occupancy of some chunks has changed, fills in the empty boxes of their bricks and of those in
+/// the chunks next to them. No others depend on it.
+void measure_empty_bricks(const PageGrid& grid, const ChunkBox& changed, Pool<layout::Brick>& bricks);
+
+/// After some chunks have come or gone, fills in the boxes of the empty chunks that might reach them.
+void measure_empty_chunks(const PageGrid& grid, const ChunkBox& changed, Pool<layout::Brick>& bricks);
 
 }  // namespace voxlume::accel

@@ -91,6 +91,17 @@ void describe(Lamps lamps, layout::LampNode& node, int slot) {
                      std::min(static_cast<int>(std::ceil(spread * 127)), 255) << 24;
 }
 
+/// Makes the tree `below`, which has no nodes if it is one lamp or none, a group of the root.
+void attach(std::vector<layout::LampNode>& nodes, int slot, Lamps group,
+            std::span<const layout::LampNode> below) {
+  const auto first = static_cast<std::int32_t>(nodes.size());
+  nodes[0].links[slot] = !below.empty() ? first : group.empty() ? -1 : ~group[0].lamp;
+  for (layout::LampNode node : below) {
+    for (std::int32_t& link : node.links) link += link >= 0 ? first : 0;
+    nodes.push_back(node);
+  }
+}
+
 /// Its nodes, the root first, with links that count from there.
 std::vector<layout::LampNode> build(Lamps lamps) {
   std::array<Lamps, 4> groups;
@@ -111,19 +122,28 @@ std::vector<layout::LampNode> build(Lamps lamps) {
   } else {
     for (std::size_t i = 0; i < groups.size(); ++i) build_group(i);
   }
-  for (std::size_t i = 0; i < groups.size(); ++i) {
-    const auto first = static_cast<std::int32_t>(nodes.size());
-    nodes[0].links[i] = groups[i].size() > 1 ? first : groups[i].empty() ? -1 : ~groups[i][0].lamp;
-    for (layout::LampNode& node : below[i]) {
-      for (std::int32_t& link : node.links) link += link >= 0 ? first : 0;
-      nodes.push_back(node);
-    }
-  }
+  for (int i = 0; i < std::ssize(groups); ++i) attach(nodes, i, groups[i], below[i]);
   return nodes;
 }
 
 }  // namespace
 
 std::vector<layout::LampNode> build_lamp_tree(std::span<LampBound> bounds) { return build(bounds); }
+
+std::vector<layout::LampNode> join_lamp_trees(std::span<const layout::LampNode> kept,
+                                              std::span<LampBound> kept_bounds, std::span<LampBound> others) {
+  if (kept_bounds.empty()) return build(others);
+  std::vector<layout::LampNode> renumbered(kept.begin(), kept.end());
+  for (layout::LampNode& node : renumbered) {
+    for (std::int32_t& link : node.links) link = link >= 0 ? link : ~kept_bounds[~link].lamp;
+  }
+  if (others.empty()) return renumbered;
+  std::vector<layout::LampNode> nodes{{.links = {-1, -1, -1, -1}}};
+  describe(kept_bounds, nodes[0], 0);
+  describe(others, nodes[0], 1);
+  attach(nodes, 0, kept_bounds, renumbered);
+  attach(nodes, 1, others, build(others));
+  return nodes;
+}
 
 }  // namespace voxlume::accel

@@ -54,7 +54,8 @@ struct Pieces {
 PartTree build_part(const BvhInput& input, const BvhPart& part, int arity, int leaf_size) {
   const auto size = [](IndexRange range) -> std::size_t { return range.end - range.begin; };
   const Pieces pieces(input, part.triangles);
-  PartTree tree{Table<Primitive>(pieces.first.back() + size(part.spheres) + size(part.instances))};
+  PartTree tree{part, Table<Primitive>(pieces.first.back() + size(part.spheres) + part.instances.size() +
+                                       part.subtrees.size())};
   tree.triangles = tree.storage.span().first(pieces.first.back());
   parallel_for(size(part.triangles), 1024, [&](std::size_t i) {
     const std::uint32_t id = part.triangles.begin + i, count = pieces.first[i + 1] - pieces.first[i];
@@ -72,12 +73,16 @@ PartTree build_part(const BvhInput& input, const BvhPart& part, int arity, int l
     const Float4 center = to_float4(input.spheres[id].center);
     return Box{center - input.spheres[id].radius, center + input.spheres[id].radius};
   });
-  tree.instances = collect(part.instances, [&](std::size_t id) {
-    return Box{to_float4(input.instance_bounds[id].lower), to_float4(input.instance_bounds[id].upper)};
-  });
+  const auto collect_boxes = [&](const auto& items) {
+    return collect({0, static_cast<std::uint32_t>(items.size())},
+                   [&](std::size_t i) { return items[i].box; });
+  };
+  tree.instances = collect_boxes(part.instances);
+  tree.subtrees = collect_boxes(part.subtrees);
   tree.root =
       join(join(build_binary_tree(tree.triangles, leaf_size), build_binary_tree(tree.spheres, leaf_size)),
            build_binary_tree(tree.instances, 1));
+  tree.root = join(std::move(tree.root), build_binary_tree(tree.subtrees, 1));
   if (tree.root) tree.nodes = collapse(*tree.root, arity);
   return tree;
 }

@@ -8,17 +8,21 @@
 namespace voxlume::accel {
 
 struct PartTree {
+  BvhPart part;  ///< The ids of instances and subtrees count in its lists.
   Table<Primitive> storage;
-  std::span<Primitive> triangles, spheres, instances;  ///< In this order in `storage`.
-  std::unique_ptr<BinaryNode> root;                    ///< Null if there is nothing in it.
+  std::span<Primitive> triangles, spheres, instances, subtrees;  ///< In this order in `storage`.
+  std::unique_ptr<BinaryNode> root;                              ///< Null if there is nothing in it.
   std::vector<WideNode> nodes;
 
-  /// A leaf holds primitives of one kind, and only one if that is an instance.
+  [[nodiscard]] Subtree written_at(std::int32_t link) const { return {root ? root->box : Box{}, link}; }
+
+  /// A leaf holds primitives of one kind, and only one if that is an instance. A subtree is a node.
   [[nodiscard]] layout::LinkKind kind_of(const BinaryNode& leaf) const {
     const Primitive* first = leaf.primitives.data();
-    return first >= instances.data() ? layout::link_instance
-           : first >= spheres.data() ? layout::link_spheres
-                                     : layout::link_triangles;
+    return first >= subtrees.data()    ? layout::link_node
+           : first >= instances.data() ? layout::link_instance
+           : first >= spheres.data()   ? layout::link_spheres
+                                       : layout::link_triangles;
   }
 };
 

@@ -1,4 +1,4 @@
-add_library(voxlume_device STATIC targets.cpp cpu/cpu_device.cpp gpu/arrays.cpp gpu/gpu_device.cpp gpu/host_machine.cpp)
+add_library(voxlume_device STATIC targets.cpp cpu/cpu_device.cpp gpu/gpu_device.cpp gpu/host_machine.cpp)
 target_link_libraries(voxlume_device PUBLIC voxlume_base)
 
 add_executable(voxlume_tabulate albedo/tabulate.cpp)

@@ -43,9 +43,10 @@ class Device {
 
   [[nodiscard]] virtual layout::BvhFormat bvh_format() const = 0;
 
-  /// Where kernels can read these bytes, which must outlive their use. Of an array that takes the same
-  /// `slot` as an earlier one, only what differs is uploaded.
-  virtual const void* mirror(std::size_t slot, std::span<const std::byte> bytes) = 0;
+  /// Where kernels can read these bytes, which must outlive their use. They take the place of the last ones
+  /// in this `slot`, and only the parts of them in `changed` are uploaded: all, unless the size is the same.
+  virtual const void* mirror(std::size_t slot, std::span<const std::byte> bytes,
+                             std::span<const std::span<const std::byte>> changed) = 0;
 
   virtual void render(const layout::Scene& scene, const layout::Frame& frame, const TileJobs& jobs) = 0;
 

@@ -34,10 +34,11 @@ void find_camera_media(const Scene& scene, const DeviceScene& built, Double3 eye
   std::vector<Solid> around;
   const MaterialTables& materials = built.materials();
   const Double3 point = built.to_render().inverse().point(eye);
-  for (std::size_t i = 0; const Object& object : scene.all<Object>()) {
-    const Bounds& box = built.extents().each[i++];
+  for (const std::uint32_t i : built.tables().glass_objects()) {
+    const Object& object = scene.all<Object>()[i];
+    const Bounds& box = built.extents().each[i];
     const layout::Material& material = materials.materials[materials.index_of(object.material)];
-    if (!object.visible || material.optics.medium == 0 || material.cover.opacity < 1 ||
+    if (material.optics.medium == 0 || material.cover.opacity < 1 ||
         max_component(max(box.lower - point, point - box.upper)) > 0)
       continue;
     const Double3 local = object.transform.inverse().point(point);
@@ -56,7 +57,7 @@ void find_camera_media(const Scene& scene, const DeviceScene& built, Double3 eye
     return solid.medium == 0 || materials.materials[solid.medium & layout::medium_material].optics.ior == 0;
   });
   std::ranges::sort(around, {}, [](const Solid& solid) {
-    return std::tuple{-(solid.medium >> layout::medium_priority_shift), solid.size};
+    return std::tuple{-(solid.medium >> layout::medium_priority_shift), solid.size, solid.medium};
   });
   for (int i = 0; i < layout::media_depth && i < std::ssize(around); ++i)
     frame.camera_media[i] = around[i].medium;

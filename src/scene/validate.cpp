@@ -1,8 +1,9 @@
+#include "scene/validate.hpp"
+
 #include <algorithm>
 #include <string_view>
 
 #include <voxlume/parameters.hpp>
-#include <voxlume/scene.hpp>
 
 #include "base/fail.hpp"
 #include "scene/limits.hpp"
@@ -39,10 +40,22 @@ void check(const Scene& /*scene*/, const Bitmap& bitmap) {
   }
 }
 
+void check_links(const Scene& scene, const Material& material) {
+  Material::each_texture(material,
+                         [&](const Texture& texture) { check_optional(scene, texture.bitmap, "bitmap"); });
+  for (const Layer& layer : material.layers) {
+    check_optional(scene, layer.material, "material");
+    if (layer.material && !scene.get(layer.material).layers.empty()) fail("a layer may not have layers");
+  }
+}
+
+void check_links(const Scene& scene, const VoxelGrid& grid) {
+  for (const BlockType& type : grid.block_types) check_optional(scene, type.material, "material");
+}
+
 void check(const Scene& scene, const Material& material) {
   validate(material);
   Material::each_texture(material, [&](const Texture& texture) {
-    check_optional(scene, texture.bitmap, "bitmap");
     for (const float factor : {texture.low, texture.high}) {
       if (!(factor >= 0 && factor <= 1e6f)) fail("a texture's low and high must be 0 to 1e6, not {}", factor);
     }
@@ -54,11 +67,10 @@ void check(const Scene& scene, const Material& material) {
   if (material.layers.size() > Material::most_layers)
     fail("it has {} layers, and may have at most {}", material.layers.size(), Material::most_layers);
   for (const Layer& layer : material.layers) {
-    check_optional(scene, layer.material, "material");
-    if (layer.material && !scene.get(layer.material).layers.empty()) fail("a layer may not have layers");
     if (!(layer.weight >= 0 && layer.weight <= 1e6f))
       fail("a layer's weight must be 0 to 1e6, not {}", layer.weight);
   }
+  check_links(scene, material);
 }
 
 void check(const Scene& /*scene*/, const Mesh& mesh) {
@@ -76,14 +88,22 @@ void check(const Scene& /*scene*/, const Mesh& mesh) {
   }
 }
 
-void check(const Scene& scene, const VoxelGrid& grid) {
-  for (const BlockType& type : grid.block_types) check_optional(scene, type.material, "material");
-  for (const auto& [key, chunk] : grid.chunks()) {
-    for (int brick = 0; brick < VoxelChunk::brick_count; ++brick) {
-      for (const std::uint32_t bits : chunk->palette(brick)) {
-        if (bits >> 24 != 1 && bits > grid.block_types.size()) fail("it has no block type {}", bits - 1);
-      }
+void check_types(const VoxelChunk& chunk, std::size_t types) {
+  for (int brick = 0; brick < VoxelChunk::brick_count; ++brick) {
+    for (const std::uint32_t bits : chunk.palette(brick)) {
+      if (bits >> 24 != 1 && bits > types) fail("it has no block type {}", bits - 1);
     }
+  }
+}
+
+void check(const Scene& scene, const VoxelGrid& grid, std::uint64_t valid) {
+  check_links(scene, grid);
+  if (const auto edited = grid.journal().since(valid)) {
+    for (const auto& key : *edited) {
+      if (grid.chunks().contains(key)) check_types(*grid.chunks().at(key), grid.block_types.size());
+    }
+  } else {
+    for (const auto& [key, chunk] : grid.chunks()) check_types(*chunk, grid.block_types.size());
   }
   const Double3 span = grid.bounds().size() / VoxelChunk::side;
   if (!grid.chunks().empty() &&
@@ -120,29 +140,67 @@ void check(const Scene& /*scene*/, const DirectionalLight& light) {
   check_direction(light.direction);
 }
 
-template <class T>
-void check_all(const Scene& scene, std::string_view noun) {
-  for (const T& item : scene.all<T>()) {
-    if (!scene.id_at<T>(&item - scene.all<T>().data())) continue;
-    try {
-      check(scene, item);
-    } catch (const Error& error) {
-      fail("{} {}: {}", noun, &item - scene.all<T>().data(), error.what());
-    }
+/// In the order of a scene's lists.
+constexpr std::array nouns{"bitmap", "material",         "mesh", "voxel grid", "object",
+                           "light",  "directional light"};
+
+template <class T, class Check>
+void check_named(const Scene& scene, std::uint32_t index, const Check& check_item) {
+  try {
+    if (scene.id_at<T>(index)) check_item(scene.all<T>()[index]);
+  } catch (const Error& error) {
+    fail("{} {}: {}", nouns[SceneChanges::list_of<T>], index, error.what());
   }
+}
+
+template <class T>
+void check_all(const Scene& scene) {
+  for (std::uint32_t i = 0; i < scene.all<T>().size(); ++i) validate_item<T>(scene, i);
+}
+
+template <class T>
+void check_all_links(const Scene& scene) {
+  for (std::uint32_t i = 0; i < scene.all<T>().size(); ++i)
+    check_named<T>(scene, i, [&](const T& item) { check_links(scene, item); });
 }
 
 }  // namespace
 
+void validate_counts(const Scene& scene) {
+  if (scene.all<Object>().size() > limits::objects)
+    fail("a scene may hold at most {} objects", limits::objects);
+}
+
+template <class T>
+void validate_item(const Scene& scene, std::uint32_t index) {
+  check_named<T>(scene, index, [&](const T& item) { check(scene, item); });
+}
+
+template void validate_item<Bitmap>(const Scene&, std::uint32_t);
+template void validate_item<Material>(const Scene&, std::uint32_t);
+template void validate_item<Mesh>(const Scene&, std::uint32_t);
+template void validate_item<Object>(const Scene&, std::uint32_t);
+template void validate_item<PointLight>(const Scene&, std::uint32_t);
+template void validate_item<DirectionalLight>(const Scene&, std::uint32_t);
+
+void validate_grid(const Scene& scene, std::uint32_t index, std::uint64_t valid) {
+  check_named<VoxelGrid>(scene, index, [&](const VoxelGrid& grid) { check(scene, grid, valid); });
+}
+
+void validate_links(const Scene& scene) {
+  check_all_links<Material>(scene);
+  check_all_links<VoxelGrid>(scene);
+}
+
 void Scene::validate() const {
-  if (all<Object>().size() > limits::objects) fail("a scene may hold at most {} objects", limits::objects);
-  check_all<Bitmap>(*this, "bitmap");
-  check_all<Material>(*this, "material");
-  check_all<Mesh>(*this, "mesh");
-  check_all<VoxelGrid>(*this, "voxel grid");
-  check_all<Object>(*this, "object");
-  check_all<PointLight>(*this, "light");
-  check_all<DirectionalLight>(*this, "directional light");
+  validate_counts(*this);
+  check_all<Bitmap>(*this);
+  check_all<Material>(*this);
+  check_all<Mesh>(*this);
+  for (std::uint32_t i = 0; i < all<VoxelGrid>().size(); ++i) validate_grid(*this, i, 0);
+  check_all<Object>(*this);
+  check_all<PointLight>(*this);
+  check_all<DirectionalLight>(*this);
 }
 
 }  // namespace voxlume

@@ -20,7 +20,10 @@ class CpuDevice final : public device::Device {
     return static_cast<layout::BvhFormat>(kernels_.lanes);
   }
 
-  const void* mirror(std::size_t /*slot*/, std::span<const std::byte> bytes) override { return bytes.data(); }
+  const void* mirror(std::size_t /*slot*/, std::span<const std::byte> bytes,
+                     std::span<const std::span<const std::byte>> /*changed*/) override {
+    return bytes.data();
+  }
 
   void render(const layout::Scene& scene, const layout::Frame& frame, const device::TileJobs& jobs) override {
     parallel_for(jobs.tiles.size(), 1, [&](std::size_t i) {

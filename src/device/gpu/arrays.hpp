@@ -2,7 +2,6 @@
 #pragma once
 
 #include <span>
-#include <vector>
 
 #include "device/device.hpp"
 #include "device/gpu/machine.hpp"
@@ -43,16 +42,6 @@ class Scratch {
  private:
   Machine::Memory memory_;
   std::size_t capacity_ = 0;
-};
-
-/// A copy of one of the host's arrays. It keeps a hash of each block, so as to upload only what changes.
-class Mirror {
- public:
-  const void* update(Machine& machine, std::span<const std::byte> bytes);
-
- private:
-  Scratch<std::byte> memory_;
-  std::vector<std::size_t> hashes_;
 };
 
 }  // namespace voxlume::gpu

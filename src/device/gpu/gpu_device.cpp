@@ -35,12 +35,16 @@ class GpuDevice final : public device::Device {
 
   [[nodiscard]] layout::BvhFormat bvh_format() const override { return layout::BvhFormat::compressed; }
 
-  const void* mirror(std::size_t slot, std::span<const std::byte> bytes) override {
+  const void* mirror(std::size_t slot, std::span<const std::byte> bytes,
+                     std::span<const std::span<const std::byte>> changed) override {
     mirrors_.resize(std::max(mirrors_.size(), slot + 1));
-    const void* memory = shrinking([&] { return mirrors_[slot].update(*machine_, bytes); });
-    // The new scene may be far slower, and may leave more room.
-    wave_size_ = least_wave;
-    largest_wave_ = std::max(machine_->most_paths(), least_wave);
+    std::byte* memory = shrinking([&] { return mirrors_[slot].reserve(*machine_, bytes.size()); });
+    for (const auto part : changed) {
+      machine_->upload(memory + (part.data() - bytes.data()), part.data(), part.size());
+      // The new scene may be far slower, and may leave more room.
+      wave_size_ = least_wave;
+      largest_wave_ = std::max(machine_->most_paths(), least_wave);
+    }
     return memory;
   }
 
@@ -278,7 +282,7 @@ class GpuDevice final : public device::Device {
 
   std::unique_ptr<Machine> machine_;  // First, so that it outlives its memory.
   std::size_t wave_size_ = least_wave, largest_wave_ = std::max(machine_->most_paths(), least_wave);
-  std::vector<Mirror> mirrors_;
+  std::vector<Scratch<std::byte>> mirrors_;
   Workspace work_;
   std::uint64_t ray_count_ = 0;
 };

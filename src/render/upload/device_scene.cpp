@@ -10,109 +10,160 @@
 namespace voxlume::render {
 namespace {
 
-/// Up to this many primitives, one stack for a packet of any rays beats a stack for each ray.
-constexpr std::uint32_t tiny_scene = 64;
+/// The tables are made anew, without garbage, once they have grown by their first size and this much more.
+constexpr std::size_t spare_bytes = 1 << 20;
+
+/// Render space moves when edits take a scene this many times its size from the origin: floats lose six bits.
+constexpr double farthest_drift = 64;
+
+constexpr std::size_t motion_slot = DeviceSky::slots, first_table_slot = motion_slot + 2;
+
+bool is_near_origin(const Bounds& bounds, double sizes) {
+  return bounds.empty() || length(bounds.center()) <= sizes * length(bounds.size());
+}
 
 Transform render_space(const Bounds& bounds, UpAxis up) {
   const Transform upright = up == UpAxis::z ? Transform{{1, 0, 0}, {0, 0, -1}, {0, 1, 0}} : Transform{};
   // A scene around the origin stays there: its subject is, however far its backdrop reaches.
-  const bool stays = bounds.empty() || length(bounds.center()) <= length(bounds.size());
-  return stays ? upright : upright * Transform::translate(-bounds.center());
-}
-
-GlassUse glass_use(const Scene& scene, const VoxelTables& voxels, const MaterialTables& materials) {
-  GlassUse use;
-  const auto note = [&](std::int32_t material) {
-    if (!materials.has(material, layout::material_transmits)) return;
-    use.any = true;
-    for (const layout::Material& m : materials.layers_of(material)) {
-      if (m.optics.medium == 0) continue;
-      use.solid = true;
-      use.faceless = use.faceless || m.optics.ior <= 1 || m.optics.medium > layout::medium_material;
-      use.murky = use.murky || m.interior.scattering + max_component(from_layout(m.interior.absorption)) > 0;
-    }
-  };
-  for (const Object& object : scene.all<Object>()) note(materials.index_of(object.material));
-  for (const std::int32_t material : voxels.glass) note(material);
-  return use;
+  return is_near_origin(bounds, 1) ? upright : upright * Transform::translate(-bounds.center());
 }
 
 }  // namespace
 
-DeviceScene::Tables::Tables(const Scene& scene, Extents boxes, const Transform& to_render,
-                            layout::BvhFormat format, bool compress_textures)
-    : extents(std::move(boxes)),
-      materials(scene, extents.each, compress_textures),
-      geometry(scene, to_render, extents.each, materials, format),
-      voxels(scene, to_render, materials),
-      lamps(scene, to_render, geometry, voxels, materials) {}
-
 DeviceScene::DeviceScene(const Scene& scene, UpAxis up, device::Device& device, bool compress_textures)
-    : device_(device) {
+    : device_(device), sky_(device) {
   update(scene, up, compress_textures);
 }
 
 DeviceScene::Changes DeviceScene::update(const Scene& scene, UpAxis up, bool compress_textures) {
   catch_up(scene, up, compress_textures);
+  tell_motions(scene);
   return std::exchange(untold_, {});
 }
 
 void DeviceScene::catch_up(const Scene& scene, UpAxis up, bool compress_textures) {
-  const bool continues =
-      tables_ && up == up_ && compress_textures == compress_textures_ && scene.changes_since(revision_);
-  if (continues && scene.revision() == revision_) return;
-  scene.validate();
-  Extents extents(scene);
-  if (!continues) to_render_ = render_space(extents.all, up);
-  bounds_ = to_render_.bounds(extents.all);
-  tables_.reset();
-  tables_ = std::make_unique<Tables>(scene, std::move(extents), to_render_, device_.bvh_format(),
-                                     compress_textures);
-  glass_ = glass_use(scene, voxels(), materials());
-  sky_ = std::make_unique<DeviceSky>(lamps(), device_);
-  view_ = upload();
+  const bool alike = tables_ && up == up_ && compress_textures == compress_textures_;
+  if (alike && scene.revision() == revision_) return;
+  const std::optional<SceneChanges> changes = alike ? scene.changes_since(revision_) : std::nullopt;
+  if (changes) {
+    tables_->seen.validate(scene, *changes);
+  } else {
+    scene.validate();
+  }
   revision_ = scene.revision();
   up_ = up;
   compress_textures_ = compress_textures;
-  untold_ = {true, true, untold_.rebuilt || !continues};
+  try {
+    if (changes) {
+      follow(scene, *changes);
+    } else {
+      start_over(scene, Extents(scene));
+    }
+  } catch (...) {
+    tables_.reset();
+    throw;
+  }
 }
 
-layout::Scene DeviceScene::upload() const {
-  const auto& [extents_, materials_, geometry_, voxels_, lamps_] = *tables_;
-  std::size_t slot = DeviceSky::slots;
-  const auto mirror = [&](const auto& array) { return mirrored(device_, slot++, array); };
-  const accel::BvhPart& world = geometry_.world;
-  const bool tiny =
-      world.instances.end == 1 && world.triangles.end + world.spheres.end - world.spheres.begin <= tiny_scene;
+void DeviceScene::follow(const Scene& scene, const SceneChanges& changes) {
+  const SeenScene::Edits edits = tables_->seen.accept(scene, changes);
+  if (edits.empty()) return;
+  for (const SeenScene::Move& move : edits.moves) {
+    SeenScene::Move& first = untold_moves_[move.id.index];
+    if (first.id != move.id) first = move;
+    moving_.insert(move.id.index);
+  }
+  const SceneTables::Written written = tables_->update(scene, edits.changes);
+  const bool new_beams = !edits.changes.of<DirectionalLight>().empty() && sky_.use_beams(scene, to_render_);
+  untold_.any = true;
+  untold_.lights = untold_.lights || written.emission || new_beams;
+
+  if (!is_near_origin(to_render_.bounds(extents().all), farthest_drift) &&
+      render_space(extents().all, up_) != to_render_) {
+    start_over(scene, std::move(tables_->extents));
+  } else if (tables_->bytes() > 2 * built_bytes_ + spare_bytes) {
+    build(scene, std::move(tables_->extents));
+  } else {
+    upload(written);
+  }
+}
+
+void DeviceScene::start_over(const Scene& scene, Extents boxes) {
+  to_render_ = render_space(boxes.all, up_);
+  untold_ = {.any = true, .lights = true, .rebuilt = true};
+  untold_moves_.clear();
+  moving_.clear();
+  sky_.use_beams(scene, to_render_);
+  build(scene, std::move(boxes));
+}
+
+void DeviceScene::build(const Scene& scene, Extents boxes) {
+  tables_.reset();
+  tables_ = std::make_unique<SceneTables>(
+      scene, std::move(boxes), SceneTables::Options{to_render_, device_.bvh_format(), compress_textures_},
+      moving_);
+  built_bytes_ = tables_->bytes();
+  std::erase_if(moving_, [&](std::uint32_t object) { return !untold_moves_.contains(object); });
+  upload({.lamps = true, .grids = true});
+}
+
+void DeviceScene::upload(const SceneTables::Written& written) {
+  GeometryTables& shapes = tables_->geometry;
+  VoxelTables& grids = tables_->voxels;
+  TextureTables& textures = tables_->materials.textures;
+  const LampTables& lights = tables_->lamps;
+  std::size_t slot = first_table_slot;
+  const auto mirror = [&](auto& array, auto... changed) {
+    return mirrored(device_, slot++, array, changed...);
+  };
+  const std::span albedo(&device::albedo_tables, 1);
   // Weighing candidates pays unless there is little to choose from and rays are cheap.
-  const bool resamples = lamps_.lamps.size() > 2 || !tiny || !voxels_.instances.empty();
-  return {.bvh = mirror(geometry_.bvh.memory),
-          .root = geometry_.instances[0].root,
-          .tiny = tiny,
-          .instances = mirror(geometry_.instances),
-          .vertices = mirror(geometry_.vertices),
-          .paint = mirror(geometry_.paint),
-          .details = mirror(geometry_.details),
-          .triangles = mirror(geometry_.triangles),
-          .spheres = mirror(geometry_.spheres),
-          .loose_spheres = static_cast<std::int32_t>(world.spheres.begin),
-          .voxels = {mirror(voxels_.nodes), mirror(voxels_.instances), mirror(voxels_.pages),
-                     mirror(voxels_.bricks), mirror(voxels_.chunk_starts), mirror(voxels_.words),
-                     static_cast<std::int32_t>(voxels_.nodes.size())},
-          .materials = mirror(materials_.materials),
-          .textures = mirror(materials_.textures.textures),
-          .texture_levels = mirror(materials_.textures.levels),
-          .texels = mirror(materials_.textures.texels),
-          .albedo = mirror(std::span(&device::albedo_tables, 1)),
-          .lamps = {.lamps = mirror(lamps_.lamps),
-                    .slots = mirror(lamps_.slots),
-                    .nodes = mirror(lamps_.nodes),
-                    .count = static_cast<std::int32_t>(lamps_.lamps.size()),
-                    .painted = lamps_.painted,
-                    .candidate_bits = resamples ? 2 : 0,
-                    .density = static_cast<float>(lamps_.power > 0 ? 1 / lamps_.power : 0),
-                    .reach = static_cast<float>(lamps_.reach)},
-          .has_solids = glass_.solid};
+  const bool resamples = lights.lamps.size() > 2 || !shapes.is_tiny() || !grids.instances.empty();
+  bounds_ = to_render_.bounds(extents().all);
+  view_ = {.bvh = mirror(shapes.bvh.memory),
+           .root = shapes.instances[0].root,
+           .tiny = shapes.is_tiny(),
+           .instances = mirror(shapes.instances),
+           .vertices = mirror(shapes.vertices),
+           .paint = mirror(shapes.paint),
+           .details = mirror(shapes.details),
+           .triangles = mirror(shapes.triangles),
+           .spheres = mirror(shapes.spheres),
+           .loose_spheres = static_cast<std::int32_t>(shapes.world.spheres.begin),
+           .voxels = {mirror(grids.nodes, written.grids), mirror(grids.instances, written.grids),
+                      mirror(grids.pools.pages), mirror(grids.pools.bricks), mirror(grids.pools.chunk_starts),
+                      mirror(grids.pools.words), static_cast<std::int32_t>(grids.nodes.size())},
+           .materials = mirror(tables_->materials.materials),
+           .textures = mirror(textures.textures),
+           .texture_levels = mirror(textures.levels),
+           .texels = mirror(textures.texels),
+           .albedo = mirror(albedo, view_.albedo == nullptr),
+           .lamps = {.lamps = mirror(lights.lamps, written.lamps),
+                     .slots = mirror(lights.slots, written.lamps),
+                     .nodes = mirror(lights.nodes, written.lamps),
+                     .count = static_cast<std::int32_t>(lights.lamps.size()),
+                     .painted = lights.painted,
+                     .candidate_bits = resamples ? 2 : 0,
+                     .density = static_cast<float>(lights.power > 0 ? 1 / lights.power : 0),
+                     .reach = static_cast<float>(lights.reach)},
+           .has_solids = glass().solid};
+}
+
+void DeviceScene::tell_motions(const Scene& scene) {
+  instance_motions_.reset(geometry().instances.size());
+  grid_motions_.reset(voxels().instances.size());
+  for (const auto& [index, move] : std::exchange(untold_moves_, {})) {
+    if (!scene.contains(move.id)) continue;
+    const Transform& now = scene.get(move.id).transform;
+    if (now == move.before || !is_invertible(now)) continue;
+    const Transform to_previous = to_render_ * move.before * (to_render_ * now).inverse();
+    if (const std::uint32_t instance = geometry().slot_of(index).instance; instance != 0)
+      instance_motions_.set(instance, to_previous);
+    if (const auto instance = voxels().instance_of(index)) grid_motions_.set(*instance, to_previous);
+  }
+  view_.has_motion = instance_motions_.any() || grid_motions_.any();
+  view_.instance_motions = mirrored(device_, motion_slot, instance_motions_.table);
+  view_.grid_motions = mirrored(device_, motion_slot + 1, grid_motions_.table);
 }
 
 }  // namespace voxlume::render

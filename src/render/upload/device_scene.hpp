@@ -1,19 +1,15 @@
 #pragma once
 
+#include <map>
 #include <memory>
+#include <set>
 
 #include "device/device.hpp"
 #include "render/upload/device_sky.hpp"
-#include "scene/extents.hpp"
+#include "render/upload/motions.hpp"
+#include "render/upload/scene_tables.hpp"
 
 namespace voxlume::render {
-
-/// What the materials in use call for. A palette often has glass that no voxel is made of.
-struct GlassUse {
-  bool any = false, solid = false;
-  bool faceless = false;  ///< Some may have surfaces that do not bend light: clouds, and outranked solids.
-  bool murky = false;     ///< Some absorbs or scatters inside.
-};
 
 /// A scene as flat arrays, in render space: near the origin, where floats are finest, with Y up.
 class DeviceScene {
@@ -28,7 +24,8 @@ class DeviceScene {
     bool rebuilt = false;  ///< It is another scene, or render space has moved: nothing carries over.
   };
 
-  /// Catches up with `scene`. Throws `Error` if that is invalid.
+  /// Catches up with `scene` for a new frame, and tells the view what has moved since the last. Throws
+  /// `Error` if the scene is invalid; nothing else may then be used until an update has succeeded.
   Changes update(const Scene& scene, UpAxis up, bool compress_textures);
 
   /// The same between frames: what has changed and moved is kept for the next `update` to tell.
@@ -41,29 +38,23 @@ class DeviceScene {
   [[nodiscard]] const Transform& to_render() const { return to_render_; }
   /// In the scene's own space.
   [[nodiscard]] const Extents& extents() const { return tables_->extents; }
-  [[nodiscard]] const GlassUse& glass() const { return glass_; }
+  [[nodiscard]] const GlassUse& glass() const { return tables_->glass; }
   /// Keeps its last map, which is slow to make.
-  [[nodiscard]] DeviceSky& sky() const { return *sky_; }
+  [[nodiscard]] DeviceSky& sky() const { return sky_; }
   /// In render space.
   [[nodiscard]] const Bounds& bounds() const { return bounds_; }
+  [[nodiscard]] const SceneTables& tables() const { return *tables_; }
   [[nodiscard]] const MaterialTables& materials() const { return tables_->materials; }
   [[nodiscard]] const GeometryTables& geometry() const { return tables_->geometry; }
   [[nodiscard]] const LampTables& lamps() const { return tables_->lamps; }
   [[nodiscard]] const VoxelTables& voxels() const { return tables_->voxels; }
 
  private:
-  struct Tables {
-    Tables(const Scene& scene, Extents boxes, const Transform& to_render, layout::BvhFormat format,
-           bool compress_textures);
-
-    Extents extents;
-    MaterialTables materials;
-    GeometryTables geometry;
-    VoxelTables voxels;
-    LampTables lamps;
-  };
-
-  [[nodiscard]] layout::Scene upload() const;
+  void follow(const Scene& scene, const SceneChanges& changes);
+  void build(const Scene& scene, Extents boxes);
+  void start_over(const Scene& scene, Extents boxes);
+  void upload(const SceneTables::Written& written);
+  void tell_motions(const Scene& scene);
 
   device::Device& device_;
   std::uint64_t revision_ = 0;
@@ -71,11 +62,15 @@ class DeviceScene {
   bool compress_textures_ = false;
   Transform to_render_;
   Bounds bounds_;
-  std::unique_ptr<Tables> tables_;
-  GlassUse glass_;
-  std::unique_ptr<DeviceSky> sky_;
+  std::unique_ptr<SceneTables> tables_;  ///< Null after a failure that left them half written.
+  std::size_t built_bytes_ = 0;          ///< Of the tables when they were new.
+  mutable DeviceSky sky_;
   layout::Scene view_{};
+
   Changes untold_;
+  std::map<std::uint32_t, SeenScene::Move> untold_moves_;  ///< By object.
+  std::set<std::uint32_t> moving_;  ///< The objects that have moved since the tables were new.
+  Motions instance_motions_, grid_motions_;
 };
 
 }  // namespace voxlume::render

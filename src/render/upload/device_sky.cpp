@@ -1,5 +1,9 @@
 #include "render/upload/device_sky.hpp"
 
+#include <numeric>
+#include <utility>
+
+#include "accel/alias_table.hpp"
 #include "render/atmosphere.hpp"
 #include "render/camera.hpp"
 #include "render/convert.hpp"
@@ -16,11 +20,26 @@ SunPlace place_of(const Sun& sun, const Camera& camera) {
 
 }  // namespace
 
-DeviceSky::DeviceSky(const LampTables& lamps, device::Device& device)
-    : device_(device), beam_light_(lamps.beam_light) {
-  beams_.beams = mirrored(device, 0, lamps.beams);
-  beams_.beam_slots = mirrored(device, 1, lamps.beam_slots);
-  beams_.beam_count = static_cast<std::int32_t>(lamps.beams.size());
+bool DeviceSky::use_beams(const Scene& scene, const Transform& to_render) {
+  const std::vector<DirectionalLight> before = std::exchange(lights_, {});
+  std::vector<double> weights;
+  for (const DirectionalLight& light : scene.all<DirectionalLight>()) {
+    if (!light.visible) continue;
+    lights_.push_back(light);
+    weights.push_back(luminance(light.irradiance));
+  }
+  beam_light_ = std::accumulate(weights.begin(), weights.end(), 0.0);
+  beam_slots_ = beam_light_ > 0 ? accel::build_alias_table(weights) : Table<layout::AliasSlot>();
+  beam_table_.clear();
+  for (const DirectionalLight& light : lights_) {
+    beam_table_.push_back({to_layout(-normalize(to_render.vector(light.direction))),
+                           to_layout(Double3(light.irradiance) *
+                                     (beam_light_ / std::max(weights[beam_table_.size()], 1e-300)))});
+  }
+  beams_.beams = mirrored(device_, 0, beam_table_);
+  beams_.beam_slots = mirrored(device_, 1, beam_slots_);
+  beams_.beam_count = static_cast<std::int32_t>(beam_table_.size());
+  return lights_ != before;
 }
 
 void DeviceSky::use_map(const std::shared_ptr<const Image>& map, double sun_elevation, double haze) {

@@ -2,10 +2,12 @@
 
 #include <memory>
 #include <tuple>
+#include <vector>
+
+#include <voxlume/scene.hpp>
 
 #include "accel/map_sampler.hpp"
 #include "device/device.hpp"
-#include "render/upload/lamps.hpp"
 
 namespace voxlume::render {
 
@@ -15,7 +17,10 @@ class DeviceSky {
   /// It takes the device's slots below this.
   static constexpr std::size_t slots = 4;
 
-  DeviceSky(const LampTables& lamps, device::Device& device);
+  explicit DeviceSky(device::Device& device) : device_(device) {}
+
+  /// Takes the scene's directional lights, and returns whether they are other than they were.
+  bool use_beams(const Scene& scene, const Transform& to_render);
 
   /// Valid until it is called with another map, haze or height of the sun. `camera` is in render space.
   layout::Sky under(const Environment& environment, const Sun& sun, const Camera& camera);
@@ -24,8 +29,11 @@ class DeviceSky {
   void use_map(const std::shared_ptr<const Image>& map, double sun_elevation, double haze);
 
   device::Device& device_;
+  std::vector<DirectionalLight> lights_;  ///< Those that are visible.
+  std::vector<layout::Beam> beam_table_;
+  Table<layout::AliasSlot> beam_slots_;
   layout::Sky beams_{};
-  double beam_light_;
+  double beam_light_ = 0;  ///< The sum of the luminances of their irradiance.
   std::tuple<std::shared_ptr<const Image>, double, double> source_{nullptr, 0, -1};
   accel::MapTables tables_;
   layout::Map map_{};

@@ -6,38 +6,50 @@
 
 #include "accel/alias_table.hpp"
 #include "accel/lamp_tree.hpp"
+#include "base/fail.hpp"
 #include "base/parallel.hpp"
 #include "render/convert.hpp"
 #include "render/upload/voxel_lamps.hpp"
+#include "scene/limits.hpp"
 
 namespace voxlume::render {
 namespace {
 
 constexpr double pi = std::numbers::pi;
 
+/// Up to this many lamps, the whole tree is built again at every change.
+constexpr std::size_t few_lamps = 256;
+/// Lamps join the steady tree when they have been left out of this many changes in a row.
+constexpr std::uint64_t lively_rounds = 64;
+
 std::int32_t kind_of(const layout::Lamp& lamp) {
   return lamp.bits & ((1 << layout::lamp_material_shift) - 1);
 }
 std::int32_t material_of(const layout::Lamp& lamp) { return lamp.bits >> layout::lamp_material_shift; }
 
-void find_shape_lamps(const GeometryTables& geometry, const MaterialTables& materials,
-                      std::vector<layout::Lamp>& lamps) {
-  const auto glows = [&](std::int32_t material) { return materials.glows[material].mean_luminance > 0; };
-  for (std::uint32_t id = 0; id < geometry.world.triangles.end; ++id) {
+std::vector<layout::Lamp> shape_lamps(const GeometryTables& geometry, std::uint32_t object,
+                                      const MaterialTables& materials) {
+  const GeometryTables::Slot& slot = geometry.slot_of(object);
+  const layout::Instance& instance = geometry.instances[slot.instance];
+  if (materials.glows[slot.material].mean_luminance == 0 || instance.in_lamps == 0) return {};
+  const Transform to_world = from_layout(instance.to_world);
+  const std::int32_t material = slot.material << layout::lamp_material_shift;
+  if (slot.kind == GeometryTables::Slot::Kind::sphere) {
+    const layout::Sphere& sphere = geometry.spheres[slot.primitives.begin];
+    return {{to_layout(to_world.point(from_layout(sphere.center))), layout::lamp_sphere | material,
+             to_layout(Double3{sphere.radius * length(to_world.x), 0, 0})}};
+  }
+  std::vector<layout::Lamp> lamps;
+  const auto corner = [&](std::int32_t vertex) {
+    return to_world.point(from_layout(geometry.vertices[vertex].position));
+  };
+  for (std::uint32_t id = slot.primitives.begin; id < slot.primitives.end; ++id) {
     const layout::Triangle& t = geometry.triangles[id];
-    const std::int32_t material = t.bits & layout::triangle_material;
-    if (!glows(material)) continue;
-    const auto corner = [&](std::int32_t vertex) { return from_layout(geometry.vertices[vertex].position); };
-    lamps.push_back({to_layout(corner(t.a)), layout::lamp_triangle | material << layout::lamp_material_shift,
-                     to_layout(corner(t.b) - corner(t.a)), 0, to_layout(corner(t.c) - corner(t.a)),
-                     static_cast<std::int32_t>(id)});
+    const Double3 a = corner(t.a);
+    lamps.push_back({to_layout(a), layout::lamp_triangle | material, to_layout(corner(t.b) - a), 0,
+                     to_layout(corner(t.c) - a), static_cast<std::int32_t>(id)});
   }
-  for (const layout::Sphere& sphere : geometry.spheres) {
-    if (glows(sphere.material))
-      lamps.push_back({sphere.center,
-                       layout::lamp_sphere | sphere.material << layout::lamp_material_shift,
-                       {sphere.radius, 0, 0}});
-  }
+  return lamps;
 }
 
 /// A spot fades as glTF says.
@@ -96,29 +108,19 @@ double luminance_on(const Bitmap& bitmap, const Texture& texture, const Geometry
 }
 
 /// Luminous flux, over pi.
-std::vector<double> powers_of(std::span<const layout::Lamp> lamps, const Scene& scene,
-                              const GeometryTables& geometry, const MaterialTables& materials) {
-  std::vector<double> powers(lamps.size());
-  parallel_for(lamps.size(), 256, [&](std::size_t i) {
-    const layout::Lamp& lamp = lamps[i];
-    if (kind_of(lamp) == layout::lamp_point) {
-      const double scale = length(from_layout(lamp.edge_b));
-      const double versine = scale > 0 ? std::min(1 + std::bit_cast<float>(lamp.triangle) / scale, 2.0) : 2;
-      powers[i] = 2 * versine * luminance(Color(from_layout(lamp.edge_a)));
-      return;
-    }
-    const auto& [mean, texture] = materials.glows[material_of(lamp)];
-    double light = mean;
-    if (texture.bitmap && !texture.second_uvs) {
-      const Color radiance(from_layout(materials.materials[material_of(lamp)].emission.radiance));
-      // The samples may have missed something, so no triangle is left out.
-      light = 0.02 * mean + 0.98 * luminance(radiance) *
-                                luminance_on(scene.get(texture.bitmap), texture, geometry, lamp.triangle,
-                                             4e6 / static_cast<double>(lamps.size()));
-    }
-    powers[i] = area_of(lamp) * light;
-  });
-  return powers;
+double power_of(const layout::Lamp& lamp, const LampTables::Input& input, double most_samples) {
+  if (kind_of(lamp) == layout::lamp_point) {
+    const double scale = length(from_layout(lamp.edge_b));
+    const double versine = scale > 0 ? std::min(1 + std::bit_cast<float>(lamp.triangle) / scale, 2.0) : 2;
+    return 2 * versine * luminance(Color(from_layout(lamp.edge_a)));
+  }
+  const auto& [mean, texture] = input.materials.glows[material_of(lamp)];
+  if (!texture.bitmap || texture.second_uvs) return area_of(lamp) * mean;
+  const Color radiance(from_layout(input.materials.materials[material_of(lamp)].emission.radiance));
+  const double seen =
+      luminance_on(input.scene.get(texture.bitmap), texture, input.geometry, lamp.triangle, most_samples);
+  // The samples may have missed something, so no triangle is left out.
+  return area_of(lamp) * (0.02 * mean + 0.98 * luminance(radiance) * seen);
 }
 
 accel::LampBound bound_of(const layout::Lamp& lamp, std::int32_t index, const MaterialTables& materials) {
@@ -148,69 +150,176 @@ double reach_of(std::span<const accel::LampBound> bounds) {
   return std::sqrt(squares / power);
 }
 
-/// However near a lamp is, the tree shares its samples with some others.
-void limit_densities(std::span<const layout::Lamp> lamps, MaterialTables& materials) {
-  struct Sum {
-    double area = 0, count = 0;
-  };
-  std::vector<Sum> sums(materials.materials.size());
-  for (const layout::Lamp& lamp : lamps) {
-    Sum& sum = sums[material_of(lamp)];
-    if (kind_of(lamp) != layout::lamp_point) sum = {sum.area + area_of(lamp), sum.count + 1};
-  }
-  for (std::int32_t i = 0; i < std::ssize(sums); ++i) {
-    if (sums[i].count == 0) continue;
-    for (const layout::Material& layer : materials.layers_of(i)) {
-      if ((layer.base.bits & layout::material_unlit) != 0) continue;
-      materials.materials[&layer - materials.materials.data()].emission.densest =
-          static_cast<float>(std::clamp(sums[i].count / (2 * sums[i].area), 1e-30, 1e30));
+}  // namespace
+
+LampTables::LampTables(const Input& input) {
+  for (std::uint32_t i = 0; i < input.scene.all<Object>().size(); ++i) find_in_object(input, i);
+  for (std::uint32_t i = 0; i < input.scene.all<PointLight>().size(); ++i) find_in_light(input, i);
+  for (auto& [key, group] : groups_) group.lively_until = 0;
+  finish(input);
+}
+
+void LampTables::find_in_object(const Input& input, std::uint32_t object) {
+  std::vector<ChunkKey> chunks;
+  for (auto had = groups_.lower_bound({object, {INT32_MIN, 0, 0}});
+       had != groups_.end() && had->first.first == object; ++had)
+    chunks.push_back(had->first.second);
+  const auto instance = input.voxels.instance_of(object);
+  if (!instance) {
+    for (const ChunkKey& chunk : chunks) {
+      if (chunk != ChunkKey{}) put({object, chunk}, {});
     }
+    return put({object, {}}, shape_lamps(input.geometry, object, input.materials));
+  }
+  if (VoxelLamps(input.scene, input.voxels, *instance, input.materials).may_emit()) {
+    for (const auto& [key, chunk] : input.scene.get(input.voxels.sources[*instance].grid).chunks()) {
+      if (!groups_.contains({object, key})) chunks.push_back(key);
+    }
+  }
+  put_chunks(input, object, chunks);
+}
+
+// A voxel may cover or bare a face in the chunk beside it.
+void LampTables::find_near_chunks(const Input& input, std::uint32_t object,
+                                  std::span<const ChunkKey> edited) {
+  const auto instance = input.voxels.instance_of(object);
+  if (!instance || !VoxelLamps(input.scene, input.voxels, *instance, input.materials).may_emit()) return;
+  std::set<ChunkKey> near(edited.begin(), edited.end());
+  for (const auto& [x, y, z] : edited) {
+    for (const int step : {-1, 1}) near.insert({{x + step, y, z}, {x, y + step, z}, {x, y, z + step}});
+  }
+  put_chunks(input, object, std::vector(near.begin(), near.end()));
+}
+
+void LampTables::put_chunks(const Input& input, std::uint32_t object, std::span<const ChunkKey> chunks) {
+  const VoxelLamps finder(input.scene, input.voxels, *input.voxels.instance_of(object), input.materials);
+  std::vector<std::vector<layout::Lamp>> found(chunks.size());
+  parallel_for(chunks.size(), 1, [&](std::size_t i) { found[i] = finder.in_chunk(chunks[i]); });
+  for (std::size_t i = 0; i < chunks.size(); ++i) put({object, chunks[i]}, std::move(found[i]));
+}
+
+void LampTables::find_in_light(const Input& input, std::uint32_t light) {
+  const PointLight& point = input.scene.all<PointLight>()[light];
+  put({first_light + light, {}},
+      point.visible ? std::vector{point_lamp(point, input.to_render)} : std::vector<layout::Lamp>());
+}
+
+void LampTables::put(const Key& key, std::vector<layout::Lamp> found) {
+  if (found.empty() && !groups_.contains(key)) return;
+  Group& group = groups_[key];
+  if (std::ranges::equal(std::as_bytes(std::span(found)), std::as_bytes(std::span(group.lamps)))) return;
+  count_ += found.size() - group.lamps.size();
+  if (count_ > limits::lamps) fail("a scene may hold at most {} emitting faces", limits::lamps);
+  touch(group);
+  group.lamps = std::move(found);
+  if (group.lamps.empty()) groups_.erase(key);
+}
+
+void LampTables::touch(Group& group) {
+  if (group.steady) steady_tree_.reset();
+  group.powers.clear();
+  group.lively_until = round_ + lively_rounds;
+  changed_ = true;
+}
+
+void LampTables::weigh_again(const std::set<std::int32_t>& materials) {
+  if (materials.empty()) return;
+  for (auto& [key, group] : groups_) {
+    if (std::ranges::any_of(group.lamps,
+                            [&](const layout::Lamp& lamp) { return materials.contains(material_of(lamp)); }))
+      touch(group);
   }
 }
 
-}  // namespace
-
-LampTables::LampTables(const Scene& scene, const Transform& to_render, const GeometryTables& geometry,
-                       const VoxelTables& voxels, MaterialTables& materials) {
-  std::vector<double> lights;
-  for (const DirectionalLight& light : scene.all<DirectionalLight>())
-    if (light.visible) lights.push_back(luminance(light.irradiance));
-  beam_light = std::accumulate(lights.begin(), lights.end(), 0.0);
-  if (beam_light > 0) beam_slots = accel::build_alias_table(lights);
-  for (const DirectionalLight& light : scene.all<DirectionalLight>()) {
-    if (!light.visible) continue;
-    beams.push_back(
-        {to_layout(-normalize(to_render.vector(light.direction))),
-         to_layout(Double3(light.irradiance) * (beam_light / std::max(lights[beams.size()], 1e-300)))});
+bool LampTables::finish(const Input& input) {
+  if (changed_) {
+    weigh(input);
+    assemble(input);
+    find_densities(input.materials);
+    ++round_;
   }
+  // A record that was written again has forgotten.
+  for (const auto& [material, densest] : densities_) input.materials.set_densest(material, densest);
+  return std::exchange(changed_, false);
+}
 
-  find_shape_lamps(geometry, materials, lamps);
+void LampTables::weigh(const Input& input) {
+  std::vector<Group*> unweighed;
+  for (auto& [key, group] : groups_) {
+    if (group.powers.empty()) unweighed.push_back(&group);
+  }
+  parallel_for(unweighed.size(), 1, [&](std::size_t g) {
+    Group& group = *unweighed[g];
+    group.powers.resize(group.lamps.size());
+    parallel_for(group.lamps.size(), 256, [&](std::size_t i) {
+      group.powers[i] = power_of(group.lamps[i], input, 4e6 / static_cast<double>(count_));
+    });
+  });
+}
+
+void LampTables::assemble(const Input& input) {
+  std::vector<double> powers;
+  std::vector<bool> steady;
+  lamps.clear();
+  lamps.reserve(count_);
+  highest_point = -Bounds::far;
+  for (auto& [key, group] : groups_) {
+    if (key.first >= first_light) highest_point = std::max<double>(highest_point, group.lamps[0].corner.y);
+    const bool rests = count_ <= few_lamps || group.lively_until <= round_;
+    if (std::exchange(group.steady, rests) != rests) steady_tree_.reset();
+    for (std::size_t i = 0; i < group.lamps.size(); ++i) {
+      if (!(group.powers[i] > 0)) continue;
+      lamps.push_back(group.lamps[i]);
+      powers.push_back(group.powers[i]);
+      steady.push_back(rests);
+    }
+  }
   painted = std::ranges::any_of(lamps, [&](const layout::Lamp& lamp) {
     return kind_of(lamp) == layout::lamp_triangle &&
-           (geometry.triangles[lamp.triangle].bits & (layout::triangle_painted | layout::triangle_cutout)) !=
-               0;
+           (input.geometry.triangles[lamp.triangle].bits &
+            (layout::triangle_painted | layout::triangle_cutout)) != 0;
   });
-  find_voxel_lamps(scene, voxels, materials, lamps);
-  for (const PointLight& light : scene.all<PointLight>()) {
-    if (!light.visible) continue;
-    lamps.push_back(point_lamp(light, to_render));
-    highest_point = std::max<double>(highest_point, lamps.back().corner.y);
-  }
-  std::vector<double> powers = powers_of(lamps, scene, geometry, materials);
-  std::erase_if(lamps, [&](const layout::Lamp& lamp) { return !(powers[&lamp - lamps.data()] > 0); });
-  std::erase_if(powers, [](double of_lamp) { return !(of_lamp > 0); });
-  if (lamps.empty()) return;
-
   power = std::accumulate(powers.begin(), powers.end(), 0.0);
+  reach = 0;
+  if (lamps.empty()) return nodes.clear();
+
   std::vector<accel::LampBound> bounds(lamps.size());
   parallel_for(lamps.size(), 4096, [&](std::size_t i) {
     lamps[i].chance = static_cast<float>(powers[i] / power);
-    bounds[i] = bound_of(lamps[i], static_cast<std::int32_t>(i), materials);
+    bounds[i] = bound_of(lamps[i], static_cast<std::int32_t>(i), input.materials);
   });
-  reach = reach_of(bounds);
-  parallel_invoke([&] { nodes = accel::build_lamp_tree(bounds); },
-                  [&] { slots = accel::build_alias_table(powers); });
-  limit_densities(lamps, materials);
+  parallel_invoke([&] { build_tree(bounds, steady); },
+                  [&] {
+                    slots = accel::build_alias_table(powers);
+                    reach = reach_of(bounds);
+                  });
+}
+
+void LampTables::build_tree(std::span<const accel::LampBound> bounds, const std::vector<bool>& steady) {
+  std::vector<accel::LampBound> kept, lively;
+  for (std::size_t i = 0; i < bounds.size(); ++i) (steady[i] ? kept : lively).push_back(bounds[i]);
+  if (!steady_tree_) {
+    std::vector<accel::LampBound> counted = kept;
+    for (std::int32_t i = 0; accel::LampBound & bound : counted) bound.lamp = i++;
+    steady_tree_ = kept.empty() ? std::vector<layout::LampNode>() : accel::build_lamp_tree(counted);
+  }
+  nodes = accel::join_lamp_trees(*steady_tree_, kept, lively);
+}
+
+/// However near a lamp is, the tree shares its samples with some others.
+void LampTables::find_densities(MaterialTables& materials) {
+  for (const auto& [material, densest] : std::exchange(densities_, {})) materials.set_densest(material, 0);
+  struct Sum {
+    double area = 0, count = 0;
+  };
+  std::map<std::int32_t, Sum> sums;
+  for (const layout::Lamp& lamp : lamps) {
+    if (kind_of(lamp) == layout::lamp_point) continue;
+    Sum& sum = sums[material_of(lamp)];
+    sum = {sum.area + area_of(lamp), sum.count + 1};
+  }
+  for (const auto& [material, sum] : sums)
+    densities_[material] = static_cast<float>(std::clamp(sum.count / (2 * sum.area), 1e-30, 1e30));
 }
 
 }  // namespace voxlume::render

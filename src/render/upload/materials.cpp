@@ -2,9 +2,11 @@
 
 #include <algorithm>
 #include <cstddef>
+#include <utility>
 
 #include "base/fail.hpp"
 #include "render/convert.hpp"
+#include "scene/seen_scene.hpp"
 
 namespace voxlume::render {
 namespace {
@@ -60,6 +62,26 @@ Material as_emitter(const Material& m) {
   return lamp;
 }
 
+/// Only what matters to the light that it gives.
+Material emitter_of(const Material& m) {
+  if (!m.layers.empty()) return {.layers = m.layers};
+  if (m.unlit) return as_emitter(m);
+  if (m.emission == Color{}) return {};
+  return {.emission = m.emission,
+          .emit_both_sides = m.emit_both_sides,
+          .opacity = m.opacity,
+          .alpha_cutoff = m.alpha_cutoff,
+          .emission_texture = m.emission_texture};
+}
+
+bool uses_any(const Material& m, std::span<const std::uint32_t> bitmaps) {
+  bool uses = false;
+  Material::each_texture(m, [&](const Texture& texture) {
+    uses = uses || std::ranges::binary_search(bitmaps, texture.bitmap.index);
+  });
+  return uses;
+}
+
 void adapt_to_voxels(Material& m, bool white) {
   Material::each_texture(m, [](Texture& texture) { texture.bitmap = {}; });
   if (white) m.color = {1, 1, 1};
@@ -80,16 +102,75 @@ layout::Material::Interior interior_of(const Material& m) {
 
 }  // namespace
 
-MaterialTables::MaterialTables(const Scene& scene, std::span<const Bounds> bounds, bool compress_textures)
-    : textures(scene), scene_(scene), compress_(compress_textures) {
+MaterialTables::MaterialTables(const Scene& scene, bool compress_textures)
+    : scene_(&scene), compress_(compress_textures) {
+  textures.begin(scene, {});
+  materials.reserve(2 + scene.all<Material>().size());
   write_single(reserve(1), {.color = {1, 1, 1}, .ior = 1});
   write_single(reserve(1), {});
-  for (const Material& material : scene.all<Material>()) {
-    indices_.push_back(reserve(1));
-    write(indices_.back(), material, [](Material& /*as it is*/) {});
-  }
-  mark_lamp_glass(bounds);
+  add_new_materials();
   textures.finish();
+}
+
+void MaterialTables::add_new_materials() {
+  const auto all = scene_->all<Material>();
+  known_.resize(all.size());
+  for (auto i = static_cast<std::uint32_t>(indices_.size()); i < all.size(); ++i) {
+    indices_.push_back(reserve(1));
+    sources_.back().material = i;
+    known_[i].emitter = emitter_of(all[i]);
+    write(indices_.back());
+  }
+}
+
+MaterialTables::Rewritten MaterialTables::update(const Scene& scene, const SceneChanges& changes) {
+  scene_ = &scene;
+  const std::vector<std::uint32_t>& bitmaps = changes.of<Bitmap>();
+  textures.begin(scene, bitmaps);
+  std::vector<std::uint32_t> changed = users_of(bitmaps);
+  merge(changed, changes.of<Material>());
+  std::map<std::int32_t, bool> stale;  // Records, and whether they emit otherwise.
+  for (const std::uint32_t i : changed) {
+    if (i >= known_.size()) break;
+    const Material before = std::exchange(known_[i].emitter, emitter_of(scene.all<Material>()[i]));
+    for (const std::int32_t reader : known_[i].readers)
+      stale[reader] |= before != known_[i].emitter || uses_any(before, bitmaps);
+  }
+  add_new_materials();
+  Rewritten rewritten;
+  for (const auto& [index, emits_otherwise] : stale) rewrite(index, emits_otherwise, rewritten);
+  textures.finish();
+  return rewritten;
+}
+
+std::vector<std::uint32_t> MaterialTables::users_of(std::span<const std::uint32_t> bitmaps) const {
+  std::vector<std::uint32_t> users;
+  for (std::uint32_t i = 0; i < known_.size() && !bitmaps.empty(); ++i) {
+    if (uses_any(scene_->all<Material>()[i], bitmaps)) users.push_back(i);
+  }
+  return users;
+}
+
+void MaterialTables::rewrite(std::int32_t index, bool emits_otherwise, Rewritten& rewritten) {
+  const auto style = [&] {
+    constexpr std::int32_t matter = layout::material_cutout | layout::material_textured |
+                                    layout::material_oriented | layout::material_second_uvs |
+                                    layout::material_ignores_alpha | layout::material_solid |
+                                    layout::material_transmits | layout::material_emits;
+    return std::tuple{materials[index].base.bits & matter, materials[index].cover.opacity == 0,
+                      glows[index].mean_luminance > 0};
+  };
+  const auto before = style();
+  write(index);
+  const std::int32_t either = std::get<0>(before) | materials[index].base.bits;
+  if (emits_otherwise && (either & layout::material_emits) != 0) rewritten.emitting.insert(index);
+  if ((either & layout::material_transmits) != 0) rewritten.glass = true;
+  if (style() == before) return;
+  if (sources_[index].use == Use::as_it_is) {
+    rewritten.restyled.push_back(sources_[index].material);
+  } else {
+    rewritten.restyles_voxels = true;
+  }
 }
 
 std::int32_t MaterialTables::add_for_voxels(const std::vector<Id<Material>>& ids, bool white) {
@@ -97,65 +178,81 @@ std::int32_t MaterialTables::add_for_voxels(const std::vector<Id<Material>>& ids
   std::ranges::transform(ids, key.begin(), &Id<Material>::index);
   const auto [copies, is_new] = voxel_copies_.try_emplace({std::move(key), white}, size());
   if (!is_new) return copies->second;
-  std::int32_t index = reserve(ids.size());
-  for (const Id<Material> id : ids) write(index++, get(id), [&](Material& m) { adapt_to_voxels(m, white); });
+  for (std::int32_t index = reserve(ids.size()); const Id<Material> id : ids) {
+    sources_[index] = {id.index, white ? Use::for_colors : Use::for_blocks};
+    write(index++);
+  }
   return copies->second;
 }
 
-void MaterialTables::mark_lamp_glass(std::span<const Bounds> bounds) {
-  const auto objects = scene_.all<Object>();
-  std::vector<Double3> lamps;
-  for (const PointLight& light : scene_.all<PointLight>()) lamps.push_back(light.position);
-  for (std::size_t i = 0; i < objects.size(); ++i) {
-    if (glows[index_of(objects[i].material)].mean_luminance > 0 && !bounds[i].empty())
-      lamps.push_back(bounds[i].center());
-  }
-  std::ranges::sort(lamps, {}, &Double3::x);
-  for (std::size_t i = 0; i < objects.size(); ++i) {
-    const std::int32_t index = index_of(objects[i].material);
-    if (!has(index, layout::material_solid) || has(index, layout::material_around_lamp) || bounds[i].empty())
-      continue;
-    const Bounds& box = bounds[i];
-    if (std::none_of(std::ranges::lower_bound(lamps, box.lower.x, {}, &Double3::x),
-                     std::ranges::upper_bound(lamps, box.upper.x, {}, &Double3::x),
-                     [&](Double3 p) { return max_component(max(box.lower - p, p - box.upper)) <= 0; }))
-      continue;
-    const layout::Material::Layer layers = materials[index].layer;
-    materials[index].base.bits |= layout::material_around_lamp;
-    for (int k = 0; k < layers.count; ++k)
-      materials[layers.first + k].base.bits |= layout::material_around_lamp;
+void MaterialTables::mark_around_lamps(std::set<std::int32_t> glass) {
+  const auto mark = [&](std::int32_t index, bool around) {
+    const auto mark_one = [&](std::int32_t i) {
+      if (has(i, layout::material_around_lamp) != around)
+        materials.edit(i).base.bits ^= layout::material_around_lamp;
+    };
+    mark_one(index);
+    for (int k = 0; k < materials[index].layer.count; ++k) mark_one(materials[index].layer.first + k);
+  };
+  for (const std::int32_t index : around_lamps_) mark(index, glass.contains(index));
+  for (const std::int32_t index : glass) mark(index, true);
+  around_lamps_ = std::move(glass);
+}
+
+void MaterialTables::set_densest(std::int32_t material, float densest) {
+  const layout::Material::Layer layers = materials[material].layer;
+  for (std::int32_t i = layers.first; i < layers.first + layers.count; ++i) {
+    if (!has(i, layout::material_unlit) && materials[i].emission.densest != densest)
+      materials.edit(i).emission.densest = densest;
   }
 }
 
 std::span<const layout::Material> MaterialTables::layers_of(std::int32_t material) const {
   const layout::Material::Layer& layer = materials[material].layer;
-  return std::span(materials).subspan(layer.first, layer.count);
+  return materials.span().subspan(layer.first, layer.count);
 }
 
 std::int32_t MaterialTables::reserve(std::size_t count) {
   const std::int32_t first = size();
   if (first + count > layout::triangle_material)
     fail("a scene may hold at most {} materials", +layout::triangle_material);
-  materials.resize(first + count);
+  materials.append(count);
+  sources_.resize(first + count);
   glows.resize(first + count);
   return first;
 }
 
-void MaterialTables::write(std::int32_t index, Material material,
-                           const std::function<void(Material&)>& adapt) {
-  if (!material.layers.empty()) material = {.layers = material.layers};
-  adapt(material);
-  std::vector<Layer>& layers = material.layers;
-  if (layers.empty()) return write_single(index, material.unlit ? as_emitter(material) : material);
-  if (layers.size() == 1) return write(index, get(layers[0].material), adapt);
+/// As the record `reader` takes it. One that was removed is read as the default.
+Material MaterialTables::read(std::uint32_t material, std::int32_t reader) {
+  Material m;
+  if (material != Id<Material>::none) {
+    known_[material].readers.insert(reader);
+    m = scene_->all<Material>()[material];
+  }
+  if (!m.layers.empty()) m = {.layers = m.layers};
+  if (sources_[reader].use != Use::as_it_is) adapt_to_voxels(m, sources_[reader].use == Use::for_colors);
+  return m.unlit ? as_emitter(m) : m;
+}
 
-  const std::int32_t first = reserve(layers.size());
+void MaterialTables::write(std::int32_t index) {
+  const Material material = read(sources_[index].material, index);
+  if (material.layers.size() > 1) return write_blend(index, material.layers);
+  write_single(index, material.layers.empty() ? material : read(material.layers[0].material.index, index));
+}
+
+void MaterialTables::write_blend(std::int32_t index, std::span<const Layer> layers) {
+  if (sources_[index].layers.size < layers.size()) {
+    const accel::Room room{static_cast<std::size_t>(reserve(layers.size())), layers.size()};
+    sources_[index].layers = room;
+  }
+  const auto first = static_cast<std::int32_t>(sources_[index].layers.first);
   layout::Material blend = materials[0];
   blend.base.bits = layout::material_blend;
   blend.layer = {.first = first, .count = static_cast<std::int32_t>(layers.size())};
   double weights = 0, present = 0, light = 0;
   for (std::int32_t i = first; const Layer& layer : layers) {
-    write(i, get(layer.material), adapt);
+    write_single(i, read(layer.material.index, index));
+    textures.write_into(sources_[i].weight, layer.weight_texture.bitmap ? 1 : 0);
     layout::Material& record = materials[i];
     record.layer.weight = layer.weight;
     record.layer.texture = textures.add(layer.weight_texture, {.compressed = compress_});
@@ -170,18 +267,18 @@ void MaterialTables::write(std::int32_t index, Material material,
     light += there * glows[i++].mean_luminance;
   }
   blend.cover.opacity = static_cast<float>(present / weights);
-  materials[index] = blend;
+  materials.edit(index) = blend;
   glows[index] = {light > 0 ? light / present : 0};
 }
 
 void MaterialTables::write_single(std::int32_t index, const Material& m) {
   const Id<Bitmap> glow = m.emission_texture.bitmap;
   const double light = luminance(m.emission) * (glow ? textures.mean_luminance(glow) : 1);
-  if (!m.unlit) glows[index] = {light, m.emission_texture};
+  glows[index] = m.unlit ? Glow{} : Glow{light, m.emission_texture};
 
   const bool reflects = m.metallic + m.specular + m.transmission + m.coat + m.sheen + m.diffuse_roughness > 0;
   const bool solid = m.transmission > 0 && !m.thin;
-  layout::Material& record = materials[index];
+  layout::Material& record = materials.edit(index);
   record = {.base = {to_layout(m.color), flag(reflects || m.subsurface > 0, layout::material_layered) |
                                              flag(reflects, layout::material_reflects) |
                                              flag(m.thin, layout::material_thin) |
@@ -206,10 +303,10 @@ void MaterialTables::write_single(std::int32_t index, const Material& m) {
       record.lobes.*to = m.*from;
     }
   });
-  write_textures(record, m);
+  write_textures(record, m, sources_[index].textures);
 }
 
-void MaterialTables::write_textures(layout::Material& record, const Material& m) {
+void MaterialTables::write_textures(layout::Material& record, const Material& m, accel::Room& room) {
   const bool alpha =
       m.color_texture.bitmap && !m.ignore_texture_alpha && textures.has_alpha(m.color_texture.bitmap);
   const TexelFormat numbers{.compressed = compress_}, colors{.srgb = true, .compressed = compress_},
@@ -218,9 +315,12 @@ void MaterialTables::write_textures(layout::Material& record, const Material& m)
     const auto found = m.textures.find(name);
     return found != m.textures.end() ? found->second : Texture{};
   };
-  const std::int32_t first = textures.size();
+  std::size_t count = alpha ? 1 : 0;
+  Material::each_texture(m, [&](const Texture& texture) { count += texture.bitmap ? 1 : 0; });
+  textures.write_into(room, count);
+  const std::int32_t first = textures.next();
   record.maps = {textures.add(m.color_texture, paint),
-                 textures.add(m.emission_texture, m.unlit ? paint : colors), textures.size()};
+                 textures.add(m.emission_texture, m.unlit ? paint : colors), textures.next()};
   textures.add(m.roughness_metallic_texture, numbers,
                target_of(&Lobes::roughness) << 8 | target_of(&Lobes::metallic) << 16);
   each_lobe_parameter([&]<class Value>(const char* name, Value Material::* /*from*/, auto to) {
@@ -231,13 +331,13 @@ void MaterialTables::write_textures(layout::Material& record, const Material& m)
       textures.add(texture, numbers, target_of(to) << 8 * static_cast<int>(texture.channel));
     }
   });
-  record.cover.first_texture = record.maps.end_for_lobes = textures.size();
+  record.cover.first_texture = record.maps.end_for_lobes = textures.next();
 
   Texture color_alpha = m.color_texture;
   color_alpha.channel = Channel::alpha;
   if (alpha) textures.add(color_alpha, paint);
   textures.add(named("opacity"), numbers);
-  record.cover.end_texture = textures.size();
+  record.cover.end_texture = textures.next();
 
   // Two colours a block are too few for directions, so these are compressed only when asked by name.
   const auto direction = [&](Texture texture, float scale) {
@@ -251,8 +351,8 @@ void MaterialTables::write_textures(layout::Material& record, const Material& m)
   bool second_uvs = false;
   Material::each_texture(m, [&](const Texture& texture) { second_uvs = second_uvs || texture.second_uvs; });
   record.base.bits |=
-      flag(textures.size() > first, layout::material_textured) |
-      flag(textures.size() > record.cover.end_texture, layout::material_oriented) |
+      flag(textures.next() > first, layout::material_textured) |
+      flag(textures.next() > record.cover.end_texture, layout::material_oriented) |
       flag(second_uvs, layout::material_second_uvs) |
       flag(m.ignore_texture_alpha, layout::material_ignores_alpha) |
       flag(record.cover.end_texture > record.cover.first_texture || m.opacity < 1 || m.alpha_cutoff > 1,

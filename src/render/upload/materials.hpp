@@ -1,7 +1,7 @@
 #pragma once
 
-#include <functional>
 #include <map>
+#include <set>
 #include <vector>
 
 #include <voxlume/scene.hpp>
@@ -15,14 +15,33 @@ namespace voxlume::render {
 /// own.
 class MaterialTables {
  public:
-  /// The scene must outlive the calls to `add_for_voxels`. `bounds` has the box of each object.
-  MaterialTables(const Scene& scene, std::span<const Bounds> bounds, bool compress_textures);
+  /// What an update means to those who read the records.
+  struct Rewritten {
+    /// The scene's materials that call for other geometry, or have begun or ceased to emit or transmit.
+    std::vector<std::uint32_t> restyled;
+    bool restyles_voxels = false;     ///< The same of some copy for voxels.
+    std::set<std::int32_t> emitting;  ///< The records that emit otherwise than they did.
+    bool glass = false;               ///< Some record lets light through, or did.
+  };
+
+  /// The scene must outlive the calls to `add_for_voxels` that follow either of these.
+  MaterialTables(const Scene& scene, bool compress_textures);
+  Rewritten update(const Scene& scene, const SceneChanges& changes);
 
   [[nodiscard]] std::int32_t index_of(Id<Material> id) const { return id ? indices_[id.index] : 1; }
 
   /// Adds copies of these materials, one after another, for voxels, which have neither textures nor cut-outs.
   /// Returns the first's index. `white` is for true colours, which take the place of a material's.
   std::int32_t add_for_voxels(const std::vector<Id<Material>>& ids, bool white);
+
+  /// These, and no others, are glass that some lamp is inside.
+  void mark_around_lamps(std::set<std::int32_t> glass);
+  /// See `layout::Material::Emission::densest`.
+  void set_densest(std::int32_t material, float densest);
+
+  [[nodiscard]] std::size_t bytes() const {
+    return materials.bytes() + textures.textures.bytes() + textures.levels.bytes() + textures.texels.bytes();
+  }
 
   [[nodiscard]] bool has(std::int32_t material, std::int32_t bits) const {
     return (materials[material].base.bits & bits) != 0;
@@ -38,25 +57,43 @@ class MaterialTables {
     Texture texture{};
   };
 
-  std::vector<layout::Material> materials;
+  accel::Pool<layout::Material> materials;
   std::vector<Glow> glows;  ///< Of each material; none for one that is not sampled.
   TextureTables textures;
 
  private:
+  enum class Use { as_it_is, for_blocks, for_colors };
+
+  /// Where a record came from, and the rooms that it keeps when it is written again.
+  struct Source {
+    std::uint32_t material = Id<Material>::none;
+    Use use = Use::as_it_is;
+    accel::Room layers{}, textures{}, weight{};
+  };
+  /// Of one of the scene's materials.
+  struct Known {
+    Material emitter;                ///< Only what matters to the light that it gives.
+    std::set<std::int32_t> readers;  ///< The records that are or were made of it.
+  };
+
   [[nodiscard]] std::int32_t size() const { return static_cast<std::int32_t>(materials.size()); }
-  [[nodiscard]] Material get(Id<Material> id) const { return id ? scene_.get(id) : Material{}; }
 
-  /// Finds the glass that has a lamp within its box.
-  void mark_lamp_glass(std::span<const Bounds> bounds);
   std::int32_t reserve(std::size_t count);
-  /// `adapt` changes the material, or each of its layers, first.
-  void write(std::int32_t index, Material material, const std::function<void(Material&)>& adapt);
+  void add_new_materials();
+  [[nodiscard]] std::vector<std::uint32_t> users_of(std::span<const std::uint32_t> bitmaps) const;
+  void rewrite(std::int32_t index, bool emits_otherwise, Rewritten& rewritten);
+  Material read(std::uint32_t material, std::int32_t reader);
+  void write(std::int32_t index);
+  void write_blend(std::int32_t index, std::span<const Layer> layers);
   void write_single(std::int32_t index, const Material& material);
-  void write_textures(layout::Material& record, const Material& material);
+  void write_textures(layout::Material& record, const Material& material, accel::Room& room);
 
-  const Scene& scene_;
+  const Scene* scene_;
   bool compress_;
   std::vector<std::int32_t> indices_;
+  std::vector<Known> known_;
+  std::vector<Source> sources_;  ///< Of each record.
+  std::set<std::int32_t> around_lamps_;
   std::map<std::pair<std::vector<std::uint32_t>, bool>, std::int32_t> voxel_copies_;
 };
 

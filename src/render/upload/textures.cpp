@@ -1,6 +1,8 @@
 #include "render/upload/textures.hpp"
 
 #include <algorithm>
+#include <bit>
+#include <utility>
 
 #include "base/fail.hpp"
 #include "base/parallel.hpp"
@@ -8,12 +10,29 @@
 
 namespace voxlume::render {
 
-TextureTables::TextureTables(const Scene& scene)
-    : textures{{.low = 1, .high = 1}}, levels{{0, 1, 1}}, scene_(scene), facts_(scene.all<Bitmap>().size()) {}
+TextureTables::TextureTables() : textures(1), levels(1), texels(1) {
+  textures[0] = {.low = 1, .high = 1};
+  levels[0] = {0, 1, 1};
+  texels[0] = -1;
+}
+
+void TextureTables::begin(const Scene& scene, std::span<const std::uint32_t> changed) {
+  scene_ = &scene;
+  facts_.resize(scene.all<Bitmap>().size());
+  for (const std::uint32_t bitmap : changed) {
+    facts_[bitmap] = {.chains = std::move(facts_[bitmap].chains)};
+    for (auto& [format, chain] : facts_[bitmap].chains) chain.current = false;
+  }
+}
+
+void TextureTables::write_into(accel::Room& room, std::size_t count) {
+  textures.fit(room, count);
+  next_ = static_cast<std::int32_t>(room.first);
+}
 
 bool TextureTables::has_alpha(Id<Bitmap> id) {
   std::optional<bool>& known = facts_[id.index].has_alpha;
-  if (!known) known = std::ranges::any_of(scene_.get(id).pixels, [](Rgba8 p) { return p.a < 255; });
+  if (!known) known = std::ranges::any_of(scene_->get(id).pixels, [](Rgba8 p) { return p.a < 255; });
   return *known;
 }
 
@@ -21,7 +40,7 @@ float TextureTables::mean_luminance(Id<Bitmap> id) {
   std::optional<float>& known = facts_[id.index].mean_luminance;
   if (!known) {
     const auto linear = linear_of_srgb();
-    const auto& pixels = scene_.get(id).pixels;
+    const auto& pixels = scene_->get(id).pixels;
     double sum = 0;
     for (const Rgba8 p : pixels) sum += luminance({linear[p.r], linear[p.g], linear[p.b]});
     known = static_cast<float>(sum / static_cast<double>(pixels.size()));
@@ -30,18 +49,23 @@ float TextureTables::mean_luminance(Id<Bitmap> id) {
 }
 
 const TextureTables::Chain& TextureTables::chain_of(Id<Bitmap> id, TexelFormat format) {
-  const auto [found, is_new] = chain_indices_.try_emplace({id.index, format}, chains_.size());
-  if (!is_new) return chains_[found->second];
-  Chain& chain = chains_.emplace_back(
-      Chain{id, format, format.compressed && has_alpha(id), static_cast<std::int32_t>(levels.size()), -1});
-  const Bitmap& bitmap = scene_.get(id);
-  for (int level = 0; std::max(bitmap.width, bitmap.height) >> level > 0; ++level) {
+  Chain& chain = facts_[id.index].chains[format];
+  if (std::exchange(chain.current, true)) return chain;
+  unwritten_.emplace_back(id, format);
+  const Bitmap& bitmap = scene_->get(id);
+  chain.alpha = format.compressed && has_alpha(id);
+  chain.last_level = static_cast<int>(std::bit_width<unsigned>(std::max(bitmap.width, bitmap.height))) - 1;
+  const std::span<layout::TextureLevel> sizes = levels.fit(chain.levels, chain.last_level + 1);
+  std::size_t words = 0;
+  for (int level = 0; level <= chain.last_level; ++level) {
     const int width = std::max(bitmap.width >> level, 1), height = std::max(bitmap.height >> level, 1);
-    levels.push_back({static_cast<std::int32_t>(word_count_), width, height});
-    word_count_ += texel_words(width, height, format.compressed, chain.alpha);
-    chain.last_level = level;
+    sizes[level] = {static_cast<std::int32_t>(words), width, height};
+    words += texel_words(width, height, format.compressed, chain.alpha);
   }
+  // The texels grow once, when all the chains are known.
+  if (words > chain.words.size) chain.words = {std::exchange(word_count_, word_count_ + words), words};
   if (word_count_ > INT32_MAX) fail("a scene's textures may take at most 8 GB with their mip levels");
+  for (layout::TextureLevel& level : sizes) level.first_word += static_cast<std::int32_t>(chain.words.first);
   return chain;
 }
 
@@ -58,27 +82,39 @@ std::int32_t TextureTables::add(const Texture& t, TexelFormat format, std::int32
       flag(format.compressed, chain.alpha ? layout::texture_bc3 : layout::texture_bc1) |
       static_cast<std::int32_t>(t.channel) << layout::texture_channel_shift |
       chain.last_level << layout::texture_levels_shift;
-  const Bitmap& bitmap = scene_.get(t.bitmap);
+  const Bitmap& bitmap = scene_->get(t.bitmap);
   const float area = std::abs(t.u_axis.x * t.v_axis.y - t.u_axis.y * t.v_axis.x);
   const float texels_per_uv = std::sqrt(area * static_cast<float>(bitmap.pixels.size()));
-  textures.push_back({chain.first_level, bits, targets, texels_per_uv, t.u_axis.x, t.v_axis.x, t.offset.x,
-                      t.low, t.u_axis.y, t.v_axis.y, t.offset.y, t.high});
-  return size() - 1;
+  textures[next_] = {static_cast<std::int32_t>(chain.levels.first),
+                     bits,
+                     targets,
+                     texels_per_uv,
+                     t.u_axis.x,
+                     t.v_axis.x,
+                     t.offset.x,
+                     t.low,
+                     t.u_axis.y,
+                     t.v_axis.y,
+                     t.offset.y,
+                     t.high};
+  return next_++;
 }
 
 void TextureTables::finish() {
-  texels = Table<std::int32_t>(word_count_);
-  texels[0] = -1;
-  parallel_for(chains_.size(), 1, [&](std::size_t i) {
-    const Chain& chain = chains_[i];
-    const Bitmap* bitmap = &scene_.get(chain.bitmap);
+  texels.grow_to(word_count_);
+  parallel_for(unwritten_.size(), 1, [&](std::size_t i) {
+    const auto [id, format] = unwritten_[i];
+    const Chain& chain = facts_[id.index].chains.at(format);
+    const Bitmap* bitmap = &scene_->get(id);
     Bitmap smaller;
     for (int level = 0; level <= chain.last_level; ++level) {
-      if (level > 0) bitmap = &(smaller = halved(*bitmap, chain.format));
-      write_texels(*bitmap, chain.format.compressed, chain.alpha,
-                   &texels[levels[chain.first_level + level].first_word]);
+      if (level > 0) bitmap = &(smaller = halved(*bitmap, format));
+      write_texels(*bitmap, format.compressed, chain.alpha,
+                   &texels[levels[chain.levels.first + level].first_word]);
     }
   });
+  for (const auto& [id, format] : std::exchange(unwritten_, {}))
+    texels.touch(facts_[id.index].chains.at(format).words);
 }
 
 }  // namespace voxlume::render

@@ -1,64 +1,32 @@
 #include "render/upload/voxels.hpp"
 
 #include <algorithm>
-#include <cstring>
-
+#include <numeric>
 #include <utility>
 
 #include "accel/binary_tree.hpp"
-#include "accel/empty_space.hpp"
-#include "base/fail.hpp"
-#include "base/parallel.hpp"
 #include "render/convert.hpp"
+#include "scene/seen_scene.hpp"
 #include "scene/voxel_chunk.hpp"
 
 namespace voxlume::render {
 namespace {
 
-/// A grid's place in the tables.
-struct GridSlot {
-  Bounds bounds;
-  Int3 first_chunk, size;  ///< In chunks.
-  std::size_t first_page = 0;
-  std::int32_t block_materials = 0;
-  bool has_glass = false;
-
-  [[nodiscard]] std::size_t page_count() const { return static_cast<std::size_t>(size.x) * size.y * size.z; }
-};
-
-GridSlot slot_for(const VoxelGrid& grid) {
-  GridSlot slot{grid.bounds()};
-  for (int axis = 0; axis < 3 && !slot.bounds.empty(); ++axis) {
-    slot.first_chunk[axis] = static_cast<int>(std::floor(slot.bounds.lower[axis] / VoxelChunk::side));
-    slot.size[axis] =
-        static_cast<int>(std::ceil(slot.bounds.upper[axis] / VoxelChunk::side)) - slot.first_chunk[axis];
-  }
-  return slot;
+std::vector<std::uint32_t> indices_below(std::size_t count) {
+  std::vector<std::uint32_t> indices(count);
+  std::iota(indices.begin(), indices.end(), 0);
+  return indices;
 }
 
-/// Adds the block types in use that are glass to `glass`, and returns whether there are any.
-bool find_glass(const VoxelGrid& grid, std::int32_t first_material, const MaterialTables& materials,
-                std::set<std::int32_t>& glass) {
-  std::vector<char> used(grid.block_types.size());
-  const auto is_glass = [&](std::size_t type) {
-    return !materials.is_opaque(first_material + static_cast<std::int32_t>(type));
-  };
-  if (std::ranges::none_of(used, [&](const char& type) { return is_glass(&type - used.data()); }))
-    return false;
-  for (const auto& [key, chunk] : grid.chunks()) {
-    for (int brick = 0; brick < VoxelChunk::brick_count; ++brick) {
-      for (const std::uint32_t bits : chunk->palette(brick)) {
-        if (bits - 1 < used.size()) used[bits - 1] = 1;
-      }
-    }
-  }
-  bool found = false;
-  for (std::size_t type = 0; type < used.size(); ++type) {
-    if (used[type] == 0 || !is_glass(type)) continue;
-    glass.insert(first_material + static_cast<std::int32_t>(type));
-    found = true;
-  }
-  return found;
+/// Whether the faces of their voxels are in the same places, and of the same materials.
+bool have_same_faces(const layout::GridInstance& a, const layout::GridInstance& b) {
+  return from_layout(a.to_world) == from_layout(b.to_world) && a.color_material == b.color_material &&
+         a.block_materials == b.block_materials;
+}
+
+bool have_same_box(const layout::GridInstance& a, const layout::GridInstance& b) {
+  return std::tuple{a.first_page, a.stride_z, a.stride_y, from_layout(a.lower), from_layout(a.upper)} ==
+         std::tuple{b.first_page, b.stride_z, b.stride_y, from_layout(b.lower), from_layout(b.upper)};
 }
 
 /// As a mesh of glass does, a grid that holds some grows a little, to overlap whatever its box touches.
@@ -70,31 +38,6 @@ Transform swollen(const Transform& to_world, const Bounds& cells) {
   for (int axis = 0; axis < 3; ++axis) scale[axis] = 1 + 2 * std::min(step / cell[axis], 0.02) / size[axis];
   return to_world * Transform::translate(cells.center()) * Transform::scale(scale) *
          Transform::translate(-cells.center());
-}
-
-bool is_full(const VoxelChunk& chunk) {
-  return chunk.count() == VoxelChunk::brick_count * VoxelChunk::brick_cells;
-}
-
-/// In words, with some to spare: a small edit then moves no other chunk, and a GPU is sent little.
-std::size_t room_for(const VoxelChunk& chunk) { return (chunk.words().size() / 128 + 1) * 128; }
-
-/// A chunk, and where it goes.
-struct ChunkSlot {
-  const VoxelChunk* chunk;
-  std::size_t page, first_word, first_brick;
-};
-
-void write_chunk(const ChunkSlot& slot, const VoxelTables& tables) {
-  const auto words = slot.chunk->words();
-  std::memcpy(&tables.words[slot.first_word], words.data(), words.size_bytes());
-  tables.chunk_starts[slot.page] = static_cast<std::int32_t>(slot.first_word);
-  tables.pages[slot.page] = static_cast<layout::Page>(slot.first_brick);
-  for (int brick = 0; brick < layout::bricks_per_chunk && !is_full(*slot.chunk); ++brick) {
-    const std::uint64_t occupied = slot.chunk->occupancy(brick);
-    tables.bricks[slot.first_brick + brick] = {
-        {static_cast<std::uint32_t>(occupied), static_cast<std::uint32_t>(occupied >> 32)}, {}};
-  }
 }
 
 void flatten(const accel::BinaryNode& node, std::vector<layout::GridNode>& nodes) {
@@ -111,67 +54,137 @@ void flatten(const accel::BinaryNode& node, std::vector<layout::GridNode>& nodes
 
 }  // namespace
 
-VoxelTables::VoxelTables(const Scene& scene, const Transform& to_render, MaterialTables& materials) {
-  const auto grids = scene.all<VoxelGrid>();
-  std::vector<GridSlot> slots;
-  std::vector<ChunkSlot> chunks;
-  // The pools start with the words of an empty chunk and the bricks of a full one.
-  const VoxelChunk nothing;
-  std::size_t page_count = 0, word_count = nothing.words().size(), brick_count = layout::bricks_per_chunk;
-  for (const VoxelGrid& grid : grids) {
-    GridSlot& slot = slots.emplace_back(slot_for(grid));
-    slot.first_page = std::exchange(page_count, page_count + slot.page_count());
-    std::vector<Id<Material>> types(grid.block_types.size());
-    std::ranges::transform(grid.block_types, types.begin(), &BlockType::material);
-    slot.block_materials = materials.add_for_voxels(types, false);
-    slot.has_glass = find_glass(grid, slot.block_materials, materials, glass);
-    for (const auto& [key, chunk] : grid.chunks()) {
-      chunks.push_back(
-          {chunk.get(),
-           slot.first_page + accel::PageGrid{slot.size, {}}.index(chunk_at(key) - slot.first_chunk),
-           std::exchange(word_count, word_count + room_for(*chunk)),
-           is_full(*chunk) ? 0 : std::exchange(brick_count, brick_count + layout::bricks_per_chunk)});
+VoxelTables::VoxelTables(const Input& input) {
+  const std::vector<std::uint32_t> grids = indices_below(input.scene.all<VoxelGrid>().size());
+  update(input, grids, {}, false);
+}
+
+VoxelTables::Edited VoxelTables::update(const Input& input, std::span<const std::uint32_t> grids,
+                                        std::span<const std::uint32_t> objects, bool restyled) {
+  grids_.resize(input.scene.all<VoxelGrid>().size());
+  const std::vector<std::uint32_t> stale =
+      restyled ? indices_below(grids_.size()) : std::vector(grids.begin(), grids.end());
+  Edited edited;
+  for (const std::uint32_t grid : stale) {
+    const std::vector<ChunkKey> chunks = update_grid(input, grid, restyled);
+    for (const std::uint32_t object : input.by_grid.of(grid)) edited.in_chunks.emplace_back(object, chunks);
+  }
+  std::vector<std::uint32_t> placed = members_of(input.by_grid, stale);
+  if (restyled) edited.wholly = placed;
+  merge(placed, objects);
+  for (const std::uint32_t object : placed) place(input, object, edited);
+  merge(edited.wholly, {});
+  std::erase_if(edited.in_chunks,
+                [&](const auto& entry) { return std::ranges::binary_search(edited.wholly, entry.first); });
+  edited.instances = edited.instances || restyled;
+  if (edited.instances) build_nodes();
+  return edited;
+}
+
+std::vector<ChunkKey> VoxelTables::update_grid(const Input& input, std::uint32_t index, bool restyled) {
+  const VoxelGrid& grid = input.scene.all<VoxelGrid>()[index];
+  Grid& slot = grids_[index];
+  std::vector<ChunkKey> changed = pools.store(grid, slot.stored);
+  if (!restyled && slot.types == grid.block_types) {
+    find_glass(grid, changed, input.materials, slot);
+    return changed;
+  }
+  slot.types = grid.block_types;
+  std::vector<Id<Material>> ids(slot.types.size());
+  std::ranges::transform(slot.types, ids.begin(), &BlockType::material);
+  slot.block_materials = input.materials.add_for_voxels(ids, false);
+  slot.has_glass = false;
+  std::vector<ChunkKey> all;
+  for (const auto& [key, chunk] : grid.chunks()) all.push_back(key);
+  find_glass(grid, all, input.materials, slot);
+  return changed;
+}
+
+/// Notes the block types in these chunks that are glass.
+void VoxelTables::find_glass(const VoxelGrid& grid, std::span<const ChunkKey> chunks,
+                             const MaterialTables& materials, Grid& slot) {
+  std::vector<char> unseen(grid.block_types.size());
+  for (std::int32_t type = 0; type < std::ssize(unseen); ++type)
+    unseen[type] = materials.is_opaque(slot.block_materials + type) ? 0 : 1;
+  if (std::ranges::count(unseen, 1) == 0) return;
+  for (const ChunkKey& key : chunks) {
+    const auto found = grid.chunks().find(key);
+    for (int brick = 0; brick < VoxelChunk::brick_count && found != grid.chunks().end(); ++brick) {
+      for (const std::uint32_t bits : found->second->palette(brick)) {
+        if (bits - 1 >= unseen.size() || std::exchange(unseen[bits - 1], 0) == 0) continue;
+        glass.insert(slot.block_materials + static_cast<std::int32_t>(bits) - 1);
+        slot.has_glass = true;
+      }
     }
-    if (word_count + page_count > INT32_MAX) fail("the scene has too many voxels");
   }
-  pages = Table<layout::Page>(page_count);
-  chunk_starts = Table<std::int32_t>(page_count);
-  bricks = Table<layout::Brick>(brick_count + page_count);
-  words = Table<std::int32_t>(word_count);
-  std::ranges::copy(nothing.words(), words.data());
-  std::fill_n(bricks.data(), layout::bricks_per_chunk, layout::Brick{{~0u, ~0u}, {}});
-  for (std::size_t i = 0; i < page_count; ++i) pages[i] = ~static_cast<layout::Page>(brick_count + i);
-  parallel_for(chunks.size(), 4, [&](std::size_t i) { write_chunk(chunks[i], *this); });
-  parallel_for(slots.size(), 1, [&](std::size_t i) {
-    accel::measure_empty_space(
-        {slots[i].size, pages.span().subspan(slots[i].first_page, slots[i].page_count())}, bricks.span());
-  });
+}
 
+std::optional<layout::GridInstance> VoxelTables::instance_for(const Input& input, const Object& object) {
+  const auto* id = std::get_if<Id<VoxelGrid>>(&object.shape);
+  if (id == nullptr || !object.visible || input.scene.get(*id).chunks().empty() ||
+      !is_invertible(object.transform))
+    return std::nullopt;
+  const Grid& slot = grids_[id->index];
+  const Double3 first_cell(slot.stored.first_chunk * VoxelChunk::side);
+  const Bounds cells = Transform::translate(-first_cell).bounds(input.scene.get(*id).bounds());
+  const std::int32_t color_material = input.materials.add_for_voxels({object.material}, true);
+  const bool clear_colors = !input.materials.is_opaque(color_material);
+  if (clear_colors) glass.insert(color_material);
+  Transform to_world = input.to_render * object.transform * Transform::translate(first_cell);
+  if (slot.has_glass || clear_colors) to_world = swollen(to_world, cells);
+  const Int3 size = slot.stored.size;
+  return layout::GridInstance{to_layout(to_world.inverse()),
+                              to_layout(to_world),
+                              static_cast<std::int32_t>(slot.stored.pages.first),
+                              size.x,
+                              size.x * size.z,
+                              to_layout(cells.lower),
+                              to_layout(cells.upper),
+                              color_material,
+                              slot.block_materials};
+}
+
+void VoxelTables::place(const Input& input, std::uint32_t object, Edited& edited) {
+  const Object& placed = input.scene.all<Object>()[object];
+  const std::optional<layout::GridInstance> now = instance_for(input, placed);
+  const std::optional<std::size_t> was = instance_of(object);
+  if (!now && !was) return;
+  const bool same_faces = now && was && have_same_faces(*now, instances[*was]);
+  if (!same_faces) edited.wholly.push_back(object);
+  if (!same_faces || !have_same_box(*now, instances[*was])) edited.instances = true;
+  if (!now) return take_out(object, *was);
+
+  const std::size_t index = instances_of_.try_emplace(object, instances.size()).first->second;
+  instances.resize(instances_of_.size());
+  sources.resize(instances_of_.size());
+  const auto grid = std::get<Id<VoxelGrid>>(placed.shape);
+  instances[index] = *now;
+  sources[index] = {grid, grids_[grid.index].stored.first_chunk * VoxelChunk::side, object};
+}
+
+/// The last takes its place.
+void VoxelTables::take_out(std::uint32_t object, std::size_t instance) {
+  instances_of_[sources.back().object] = instance;
+  instances_of_.erase(object);
+  instances[instance] = instances.back();
+  sources[instance] = sources.back();
+  instances.pop_back();
+  sources.pop_back();
+}
+
+void VoxelTables::build_nodes() {
   std::vector<accel::Primitive> boxes;
-
-  for (const Object& object : scene.all<Object>()) {
-    const auto* id = std::get_if<Id<VoxelGrid>>(&object.shape);
-    if (id == nullptr || !object.visible || slots[id->index].bounds.empty() ||
-        !is_invertible(object.transform))
-      continue;
-    const GridSlot& slot = slots[id->index];
-    const Int3 first_cell = slot.first_chunk * VoxelChunk::side;
-
-    const Bounds cells = Transform::translate(-Double3(first_cell)).bounds(slot.bounds);
-    const std::int32_t color_material = materials.add_for_voxels({object.material}, true);
-    if (!materials.is_opaque(color_material)) glass.insert(color_material);
-    Transform to_world = to_render * object.transform * Transform::translate(Double3(first_cell));
-    if (slot.has_glass || glass.contains(color_material)) to_world = swollen(to_world, cells);
-    const layout::Box box = to_layout(to_world.bounds(cells));
-    boxes.emplace_back(accel::Box{accel::to_float4(box.lower), accel::to_float4(box.upper)},
-                       instances.size());
-    instances.push_back({to_layout(to_world.inverse()), to_layout(to_world),
-                         static_cast<std::int32_t>(slot.first_page), slot.size.x, slot.size.x * slot.size.z,
-                         to_layout(cells.lower), to_layout(cells.upper), color_material,
-                         slot.block_materials});
-    sources.push_back({*id, first_cell, static_cast<std::uint32_t>(&object - scene.all<Object>().data())});
+  for (const layout::GridInstance& grid : instances) {
+    const Bounds box = from_layout(grid.to_world).bounds({from_layout(grid.lower), from_layout(grid.upper)});
+    boxes.emplace_back(accel::to_box(to_layout(box)), boxes.size());
   }
+  nodes.clear();
   if (!boxes.empty()) flatten(*accel::build_binary_tree(boxes, 1), nodes);
+}
+
+std::optional<std::size_t> VoxelTables::instance_of(std::uint32_t object) const {
+  const auto found = instances_of_.find(object);
+  return found != instances_of_.end() ? std::optional(found->second) : std::nullopt;
 }
 
 Voxel VoxelTables::voxel_at(const Scene& scene, std::size_t instance, Double3 point) const {

@@ -1,0 +1,1 @@
+voxlume_tests(edits voxlume voxlume_render)
