@@ -62,3 +62,9 @@ def test_the_code_on_the_page_of_passes_is_the_example_that_is_built():
     built = " ".join("".join(file.read_text() for file in files).split())
     for block in re.findall(r"^```\w*\n(.*?)^```", (ROOT / "docs/passes.md").read_text(), re.M | re.S):
         assert " ".join(block.split()) in built
+
+
+def test_the_code_on_the_page_of_editing_is_run_by_a_test():
+    run = " ".join((ROOT / "tests/edits/example_test.cpp").read_text().split())
+    (block,) = re.findall(r"^```cpp\n(.*?)^```", (ROOT / "docs/editing.md").read_text(), re.M | re.S)
+    assert " ".join(block.split()) in run
