@@ -132,9 +132,15 @@ class Renderer::State {
       if (settings.sampling.mode == Mode::path) return draw_still(scene, settings, progress, frame);
       draw_realtime(scene, settings, progress, reads, frame);
     });
+    last_frame = settings.sampling.frame;
     frame.upload_ms = std::exchange(unreported_build_ms_, 0);
     std::ranges::move(std::exchange(unreported_warnings_, {}), std::back_inserter(frame.warnings));
     return frame;
+  }
+
+  void forget() {
+    if (realtime_) realtime_->forget();
+    framing_.reset();
   }
 
   render::RealtimeMode& realtime() {
@@ -146,6 +152,7 @@ class Renderer::State {
 
   TargetInfo info;
   std::vector<Pass> passes;
+  int last_frame = 0;  ///< Its number gives developing its grain.
 
  private:
   void draw_still(const Scene& scene, const Settings& settings, const ProgressCallback& progress,
@@ -244,7 +251,7 @@ void Renderer::show(Bitmap& bitmap) {
   state_->run([&] { state_->realtime().show(bitmap); });
 }
 
-void Renderer::forget() { state_->realtime().forget(); }
+void Renderer::forget() { state_->forget(); }
 
 std::vector<Pass>& Renderer::passes() { return state_->passes; }
 
@@ -259,14 +266,17 @@ Camera Renderer::camera(const Scene& scene, const Settings& settings) {
 
 Bitmap Renderer::develop(const Image& image, const Film& film) const {
   Bitmap bitmap;
-  state_->run([&] { bitmap = render::develop(state_->device(), image, {}, film, state_->passes); });
+  state_->run([&] {
+    bitmap = render::develop(state_->device(), image, {}, film, state_->passes, state_->last_frame);
+  });
   return bitmap;
 }
 
 Bitmap Renderer::develop(const Frame& frame, const Film& film) const {
   Bitmap bitmap;
   state_->run([&] {
-    bitmap = render::develop(state_->device(), frame.image, frame.alpha.pixels, film, state_->passes);
+    bitmap = render::develop(state_->device(), frame.image, frame.alpha.pixels, film, state_->passes,
+                             state_->last_frame);
   });
   return bitmap;
 }

@@ -23,7 +23,7 @@ endforeach()
 
 voxlume_add_passes(voxlume_device ../kernel/realtime/compose.cpp resolve_cache compose show_buffer)
 voxlume_add_passes(voxlume_device ../kernel/denoise/denoise.cpp accumulate steady blur)
-voxlume_add_passes(voxlume_device ../kernel/denoise/upscale.cpp survey upscale)
+voxlume_add_passes(voxlume_device ../kernel/denoise/upscale.cpp tame survey upscale)
 include(effects.cmake)
 
 if(NOT VOXLUME_HAS_CUDA)

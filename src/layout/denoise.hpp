@@ -25,6 +25,7 @@ struct Accumulation {
 };
 
 struct Steadying {
+  float young;
   float recent;
   float deviations;  ///< How far the long history may stray from the short one's neighbourhood; 0 for any.
 };
@@ -38,7 +39,7 @@ struct Blur {
 };
 
 struct Composition {
-  bool specular, glass;
+  bool specular, glass, lamp_edges;
 };
 
 enum class Shown : std::int32_t { color, depth, ids, motion, normal, number };
@@ -48,16 +49,18 @@ struct Showing {
   float scale;
 };
 
-/// Of a traced pixel's surroundings: the least and most of four channels, and the motion of the nearest.
+/// Of a traced pixel's surroundings: the least and most of four channels, and the motion and depth of the
+/// nearest.
 enum SurveyChannel : std::int32_t {
   survey_least = 0,
   survey_most = 4,
   survey_motion = 8,
-  survey_channels = 10
+  survey_depth = 10,
+  survey_channels
 };
 
-/// The upscaler's history is colour, alpha, and the weight of its samples.
-inline constexpr int upscaled_weight = 4;
+/// What the upscaler keeps beside a colour: the weight of its samples, and the nearest depth.
+enum UpscaledChannel : std::int32_t { upscaled_weight, upscaled_depth, upscaled_state };
 
 struct Upscaling {
   std::int32_t channels;   ///< 4 with alpha.
@@ -67,7 +70,9 @@ struct Upscaling {
   float filling;  ///< The weight of a blend of the four nearest samples, for pixels that have none of their
                   ///< own.
   float most_weight_still, most_weight_moving;
-  float white, pull;
+  float trust;  ///< The share that a history keeps of what is brighter than this frame.
+  float limit;  ///< Of the light that has been tamed.
+  bool splits;
   bool clamps;  ///< Otherwise nothing has moved or changed.
 };
 

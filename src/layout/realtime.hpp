@@ -10,7 +10,8 @@ namespace voxlume::layout {
 #define VOXLUME_STAGES(X, with) \
   X(Visibility, with)           \
   X(CacheUpdate, with)          \
-  X(Presampling, with) X(DirectReuse, with) X(Shading, with) X(IndirectReuse, with) X(Glass, with)
+  X(Presampling, with)          \
+  X(DirectReuse, with) X(Shading, with) X(IndirectReuse, with) X(Glass, with) X(LampEdges, with)
 
 #define VOXLUME_ENUMERATOR(name, with) name,
 enum class Stage : std::int32_t { VOXLUME_STAGES(VOXLUME_ENUMERATOR, ) };
@@ -24,13 +25,15 @@ inline constexpr int leg_channels = 16;
 /// The glass stage runs once for each: two branches off the way to the surface, and samples of frosted glass.
 inline constexpr int side_branches = 2, frosted_sample_bits = 2;
 
+inline constexpr int lamp_edge_samples = 8;
+
 /// No rougher metal is followed as a mirror.
 inline constexpr float mirror_roughness = 0.045f;
 
 /// One path in each square of this many pixels feeds the cache.
 inline constexpr int cache_path_spacing = 5;
 inline constexpr int cache_slots = 1 << 17;
-/// In the cache's sums, radiance counts in this many parts of `Cache::white`.
+/// In the cache's sums, radiance counts in this many parts of white.
 inline constexpr float cache_quanta = 1 << 20;
 
 struct Cache {
@@ -38,7 +41,6 @@ struct Cache {
   bool counts_bounces;  ///< So few are allowed that light after each has its own cells.
   /// A cell is the power of two next under `cell_width + distance * cell_angle`.
   float cell_width, cell_angle;
-  float white;
 };
 
 /// How the cache takes in a frame's samples.
@@ -59,6 +61,7 @@ struct Realtime {
   std::int32_t frame, branch;
   Camera last_camera;
   float jitter_x, jitter_y;
+  float white;       ///< The radiance of the brighter parts of the picture.
   float cone_share;  ///< Of a pixel, for mip levels.
   bool detours;      ///< The scene has mirrors, glass or fog.
   bool layered;      ///< It has more than Lambertian surfaces.
@@ -77,8 +80,9 @@ struct Realtime {
     Picture drift;         ///< How far along its normal the surface was in the last frame.
     Picture image_motion;  ///< Of a point twice as far away.
     Picture diffuse, specular, glass;
-    Picture lit;    ///< ReSTIR DI's direction, weight and pdf.
-    Picture fresh;  ///< ReSTIR GI's new sample: place, normal, radiance, weight.
+    Picture lamp_edges;  ///< What they emit, and 1 where they are.
+    Picture lit;         ///< ReSTIR DI's direction, weight and pdf.
+    Picture fresh;       ///< ReSTIR GI's new sample: place, normal, radiance, weight.
     // Tables, each one long row.
     Picture pools, reservoirs, last_reservoirs;
     Picture cache_keys, cache_claims, cache_light, cache_sums;

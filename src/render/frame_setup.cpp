@@ -79,19 +79,24 @@ FrameSetup::FrameSetup(const DeviceScene& built, const Settings& settings, const
            .fog = fog_layer(settings.fog, height, built)};
 }
 
-void FrameSetup::meter(const DeviceScene& built, const Settings& settings, const Camera& camera) {
-  const bool unbiased = settings.sampling.denoise == Denoise::off;
-  if (unbiased && scene.tiny) return;
+Levels meter(const DeviceScene& built, const Settings& settings, const Camera& camera) {
   std::vector<float> levels;
   std::ranges::transform(thumbnail(built, settings, camera, 16).pixels, std::back_inserter(levels),
                          [](Color c) { return max_component(c); });
   std::ranges::sort(levels);
+  return {levels[levels.size() / 4],
+          std::max({1.0f, std::exp2(-settings.film.exposure_ev), levels[levels.size() * 3 / 4]})};
+}
+
+void FrameSetup::expose(const Levels& levels, const Settings& settings) {
   // Among voxels and a few triangles, rays are too cheap for that.
-  if (!scene.tiny) frame.faint_light = faint_share * levels[levels.size() / 4];
-  // White is the screen's, or more in a scene that is mostly brighter than that.
-  if (!unbiased)
-    frame.indirect_limit = indirect_limit * std::max({1.0f, std::exp2(-settings.film.exposure_ev),
-                                                      levels[levels.size() * 3 / 4]});
+  if (!scene.tiny) frame.faint_light = faint_share * levels.dark;
+  if (settings.sampling.denoise != Denoise::off) frame.indirect_limit = indirect_limit * levels.white;
+}
+
+void FrameSetup::meter(const DeviceScene& built, const Settings& settings, const Camera& camera) {
+  if (settings.sampling.denoise != Denoise::off || !scene.tiny)
+    expose(render::meter(built, settings, camera), settings);
 }
 
 }  // namespace voxlume::render

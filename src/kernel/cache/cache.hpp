@@ -77,7 +77,7 @@ class Cache {
   /// Adds a sample, or else asks for a free slot, which the cell has from the next frame on.
   VOXLUME_KERNEL void add(Mask lanes, const CellKey& key, Vec3 light) const {
     const Int slot = slot_named(key, key.name);
-    const Vec3 quanta = each_channel(light * (layout::cache_quanta / now_.cache.white),
+    const Vec3 quanta = each_channel(light * (layout::cache_quanta / now_.white),
                                      [](Float v) VOXLUME_LAMBDA { return clamp(v, 0.0f, 0x1p40f); });
     for (unsigned left = lane_bits(lanes & (slot >= 0)); left != 0; left &= left - 1) {
       const int i = lowest_bit(left);

@@ -115,7 +115,8 @@ VOXLUME_KERNEL void steady(Pixel /*pixel*/, const layout::Steadying& how, Input 
   }
   // A young history knows little of its variance, and asks its neighbours.
   signal.set(0, color);
-  signal.set(3, select(length < 3.5f, max(spread * 2.0f, variance / max(length, 1.0f)), variance / length));
+  const Float frames = max(length, 1.0f);
+  signal.set(3, (variance + how.young * spread / square(frames)) / frames);
 }
 VOXLUME_PASS(steady)
 

@@ -6,6 +6,14 @@
 
 namespace voxlume::VOXLUME_TARGET {
 
+/// Moving a history smears it, and the faintest smear of a lamp would show as white. So while the camera
+/// moves, light over a limit stays out of the history, and each frame shows its own.
+VOXLUME_KERNEL void tame(Pixel /*pixel*/, const float& limit, Input color, Output tamed) {
+  tamed.set(0, color.vec3() * min(limit / max_component(color.vec3()), 1.0f));
+  tamed.set(3, color[3]);
+}
+VOXLUME_PASS(tame)
+
 /// At the traced size.
 VOXLUME_KERNEL void survey(Pixel /*pixel*/, const int& channels, Input color, Input depth, Input motion,
                            Output found) {
@@ -23,7 +31,8 @@ VOXLUME_KERNEL void survey(Pixel /*pixel*/, const int& channels, Input color, In
   Float nearest = depth[0];
   Vec2 moved = motion.vec2();
   VOXLUME_UNROLL
-  for (int i = 1; i < 9; i += 2) {
+  for (int i = 0; i < 9; ++i) {
+    if (i == 4) continue;
     const Float distance = depth.beside(i % 3 - 1, i / 3 - 1)[0];
     const Vec2 there = motion.beside(i % 3 - 1, i / 3 - 1).vec2();
     const Mask nearer = (distance < nearest) & (distance > 0.0f);
@@ -31,6 +40,7 @@ VOXLUME_KERNEL void survey(Pixel /*pixel*/, const int& channels, Input color, In
     moved = {select(nearer, there.x, moved.x), select(nearer, there.y, moved.y)};
   }
   found.set(layout::survey_motion, moved);
+  found.set(layout::survey_depth, nearest);
 }
 VOXLUME_PASS(survey)
 
@@ -71,7 +81,8 @@ struct Cubic {
 };
 
 /// The history from `moved` away, with no weight if that is off the film.
-VOXLUME_KERNEL void fetch_history(Pixel pixel, Input last, Vec2 moved, int channels, Float* old) {
+VOXLUME_KERNEL void fetch_history(Pixel pixel, Input last, Input last_state, Vec2 moved, int channels,
+                                  Float* old) {
   const Int dx = floor_to_int(moved.x), dy = floor_to_int(moved.y), x = pixel.x() + dx;
   const Mask on_film = (x >= 0) & (x < last.width()) & (dy + pixel.y >= 0) & (dy + pixel.y < last.height());
   Cubic across(moved.x - floor(moved.x));
@@ -98,21 +109,21 @@ VOXLUME_KERNEL void fetch_history(Pixel pixel, Input last, Vec2 moved, int chann
       }
       old[c] = select(lanes, sum, old[c]);
     }
-    old[layout::upscaled_weight] =
-        select(lanes, last.beside(right, below)[layout::upscaled_weight], old[layout::upscaled_weight]);
+    const auto state = [&](int i, int channel) VOXLUME_LAMBDA {
+      return last_state.beside(right + i % 2, below + i / 2)[channel];
+    };
+    constexpr int weight = layout::upscaled_weight, depth = layout::upscaled_depth;
+    old[4 + weight] = select(lanes, state(0, weight), old[4 + weight]);
+    old[4 + depth] =
+        select(lanes, min(min(state(0, depth), state(1, depth)), min(state(2, depth), state(3, depth))),
+               old[4 + depth]);
   });
 }
 
-/// A history within the range of this frame's surroundings. At the edge of a lamp, the faintest smear would
-/// show as white, so there both ends of the range draw it to them.
-VOXLUME_KERNEL Float within(Float old, Float least, Float most, const layout::Upscaling& how) {
-  const Float pull = select(most > max(8.0f * least, how.white), how.pull, 0.0f);
-  return clamp(old + (old - 0.5f * (least + most)) * pull, least, most);
-}
-
-/// At the film's size, which is no smaller than the traced one.
-VOXLUME_KERNEL void upscale(Pixel pixel, const layout::Upscaling& how, Input color, Input found, Input last,
-                            Output film) {
+/// At the film's size, which is no smaller than the traced one. If `how.splits`, `color` has been tamed from
+/// `whole`, and `shown` is the `history` with the rest added.
+VOXLUME_KERNEL void upscale(Pixel pixel, const layout::Upscaling& how, Input color, Input whole, Input found,
+                            Input last, Input last_state, Output history, Output state, Output shown) {
   const Flanks x(how, pixel.center().x, how.scale_x, how.jitter_x, color.width()),
       y(how, pixel.center().y, how.scale_y, how.jitter_y, color.height());
   // One load covers the columns of all lanes.
@@ -120,42 +131,58 @@ VOXLUME_KERNEL void upscale(Pixel pixel, const layout::Upscaling& how, Input col
     return permute(picture.beside(first(column) + dx - pixel.left, row - pixel.y)[channel],
                    min(column - first(column), lane_count - 1));
   };
-  const auto nearest = [&](int channel)
-                           VOXLUME_LAMBDA { return read(found, channel, x.nearest, 0, first(y.nearest)); };
+  const auto nearest = [&](Input picture, int channel)
+                           VOXLUME_LAMBDA { return read(picture, channel, x.nearest, 0, first(y.nearest)); };
 
-  Float old[layout::upscaled_weight + 1];
+  Float old[4 + layout::upscaled_state];
   for (Float& channel : old) channel = 0.0f;
-  Float most_weight = how.most_weight_still;
+  Float most_weight = how.most_weight_still, depth = 0.0f;
   if (how.clamps) {
-    const Vec2 moved{nearest(layout::survey_motion) * (1 / how.scale_x),
-                     nearest(layout::survey_motion + 1) * (1 / how.scale_y)};
-    fetch_history(pixel, last, moved, how.channels, old);
+    const Vec2 moved{nearest(found, layout::survey_motion) * (1 / how.scale_x),
+                     nearest(found, layout::survey_motion + 1) * (1 / how.scale_y)};
+    fetch_history(pixel, last, last_state, moved, how.channels, old);
     most_weight = mix(most_weight, how.most_weight_moving, saturate(8.0f * (abs(moved.x) + abs(moved.y))));
+    // Lamps smaller than a pixel are missing from many frames, so brightness is mostly kept where nothing was
+    // in front.
+    depth = nearest(found, layout::survey_depth);
+    const Float trust = select(old[4 + layout::upscaled_depth] > 0.95f * depth, how.trust, 0.0f);
+    VOXLUME_UNROLL
+    for (int c = 0; c < 4; ++c) {
+      if (c == how.channels) break;
+      const Float raised = max(old[c], nearest(found, layout::survey_least + c));
+      old[c] = mix(min(raised, nearest(found, layout::survey_most + c)), raised, c < 3 ? trust : 0.0f);
+    }
   } else {
-    for (int c = 0; c <= layout::upscaled_weight; ++c) old[c] = last[c];
+    for (int c = 0; c < 4; ++c) old[c] = last[c];
+    old[4 + layout::upscaled_weight] = last_state[layout::upscaled_weight];
   }
 
-  Float weights[4], total = min(old[layout::upscaled_weight], most_weight);
-  const Float kept = total;
+  const Float kept = min(old[4 + layout::upscaled_weight], most_weight);
+  Float weights[4], total = kept;
   VOXLUME_UNROLL
   for (int i = 0; i < 4; ++i) {
     weights[i] = x.sharp[i % 2] * y.sharp[i / 2] + x.wide[i % 2] * y.wide[i / 2] * how.filling;
     total = total + weights[i];
   }
+  state.set(layout::upscaled_weight, total);
+  state.set(layout::upscaled_depth, depth);
   const Float scale = 1.0f / max(total, 1e-20f);
   VOXLUME_UNROLL
   for (int c = 0; c < 4; ++c) {
     if (c == how.channels) break;
-    Float sum =
-        (how.clamps ? within(old[c], nearest(layout::survey_least + c), nearest(layout::survey_most + c), how)
-                    : old[c]) *
-        kept;
+    Float sum = old[c] * kept;
     VOXLUME_UNROLL
     for (int i = 0; i < 4; ++i)
       sum = sum + read(color, c, x.first, i % 2, first(y.first) + i / 2) * weights[i];
-    film.set(c, sum * scale);
+    old[c] = sum * scale;
+    history.set(c, old[c]);
   }
-  film.set(layout::upscaled_weight, total);
+  if (!how.splits) return;
+  // A traced pixel is wider than the film's, whose history tells which of them the light is in.
+  const Float gate =
+      how.scale_x < 1 ? saturate(max_component({old[0], old[1], old[2]}) * (4 / how.limit) - 1.0f) : 1.0f;
+  for (int c = 0; c < how.channels; ++c)
+    shown.set(c, old[c] + (nearest(whole, c) - nearest(color, c)) * gate);
 }
 VOXLUME_PASS(upscale)
 

@@ -39,9 +39,12 @@ VOXLUME_KERNEL void resolve_cache(Pixel pixel, const layout::CacheAging& how, Ou
 }
 VOXLUME_PASS(resolve_cache)
 
-VOXLUME_KERNEL void compose(Pixel /*pixel*/, const layout::Composition& how, Input emitted, Input albedo,
-                            Input diffuse, Input gloss_albedo, Input specular, Input glass, Output color) {
-  Vec3 sum = emitted.vec3() + albedo.vec3() * diffuse.vec3();
+VOXLUME_KERNEL void compose(Pixel /*pixel*/, const layout::Composition& how, Input emitted, Input lamp_edges,
+                            Input albedo, Input diffuse, Input gloss_albedo, Input specular, Input glass,
+                            Output color) {
+  Vec3 sum = emitted.vec3();
+  if (how.lamp_edges && any(lamp_edges[3] > 0.0f)) sum = select(lamp_edges[3] > 0.0f, lamp_edges.vec3(), sum);
+  sum = sum + albedo.vec3() * diffuse.vec3();
   if (how.specular) sum = sum + gloss_albedo.vec3() * specular.vec3();
   if (how.glass) sum = sum + glass.vec3();
   color.set(0, sum);

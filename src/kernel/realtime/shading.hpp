@@ -199,12 +199,12 @@ class Shading : public Stage {
     const Mask lit = view.ray.t_max >= 0.0f;
     const auto keep = [&](const layout::Picture& picture, Vec3 value)
                           VOXLUME_LAMBDA { Output(picture, pixel).set(0, select(lit, value, splat(0.0f))); };
-    const auto keep_albedo = [&](const layout::Picture& picture, const layout::Picture& light, Vec3 albedo)
-                                 VOXLUME_LAMBDA {
-                                   albedo = max(albedo, splat(1e-9f));
-                                   keep(picture, albedo * tint);
-                                   keep(light, splat(1.0f) / albedo);
-                                 };
+    const auto keep_albedo = [&](const layout::Picture& picture, const layout::Picture& light,
+                                 Vec3 albedo) VOXLUME_LAMBDA {
+      keep(picture, albedo * tint);
+      keep(light,
+           each_channel(albedo, [](Float v) VOXLUME_LAMBDA { return select(v > 1e-9f, 1.0f / v, 0.0f); }));
+    };
     keep(pictures().position, point.spawn(point.normal));
     keep(pictures().normal, scatterer.normal);
     keep_albedo(pictures().albedo, pictures().diffuse, scatterer.bsdf.matte_albedo());
@@ -219,7 +219,8 @@ class Shading : public Stage {
                   glazed = saturate(lobes.specular + lobes.coat);
       roughness = select(facets + lobes.specular > 0.0f, saturate(lobes.roughness), 1.0f);
       roughness = select(lobes.coat > 0.0f, min(roughness, saturate(lobes.coat_roughness)), roughness);
-      gloss = mix(splat(glazed * 0.05f), albedo_of(scatterer.surface) + splat(0.05f), facets);
+      gloss =
+          mix(splat(select(glazed > 0.0f, 0.05f, 0.0f)), albedo_of(scatterer.surface) + splat(0.05f), facets);
     }
     Output(pictures().normal, pixel).set(3, select(lit, roughness, 0.0f));
     if (!now.layered) return 0.0f;

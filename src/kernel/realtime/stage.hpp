@@ -15,6 +15,11 @@
 
 namespace voxlume::VOXLUME_TARGET {
 
+/// Visibility and shading take every vertex of a detour for a path's first, so each needs numbers of its own.
+VOXLUME_KERNEL Sampler after_bounces(const Sampler& sampler, Int bounces) {
+  return {sampler.key + bounces * 0x632be5abu, sampler.reversed_index};
+}
+
 /// A stretch of a path that was set aside.
 struct Leg {
   Ray ray;
@@ -33,6 +38,7 @@ struct Leg {
     path.cone_width = cone_width;
     path.media = media;
     path.state = state;
+    path.sampler = after_bounces(path.sampler, path.bounces());
     return {ray, path};
   }
 };
@@ -68,6 +74,8 @@ struct Stage {
   Rows rows;
 
   [[nodiscard]] VOXLUME_KERNEL static int summed_rows() { return 0; }
+  VOXLUME_KERNEL void meet(Ray& /*ray*/, Path& /*path*/, const Hit& /*hit*/, Mask /*active*/,
+                           int /*depth*/) const {}
   VOXLUME_KERNEL void finish(Pixel /*pixel*/, Int /*index*/) const {}
 
   [[nodiscard]] VOXLUME_KERNEL const layout::Realtime::Pictures& pictures() const { return now.pictures; }

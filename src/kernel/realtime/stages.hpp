@@ -3,6 +3,7 @@
 
 #include "kernel/cache/update.hpp"
 #include "kernel/realtime/glass.hpp"
+#include "kernel/realtime/lamp_edges.hpp"
 #include "kernel/realtime/shading.hpp"
 #include "kernel/realtime/visibility.hpp"
 #include "kernel/restir/direct.hpp"

@@ -132,6 +132,7 @@ class Visibility : public Stage {
       rows.set(detour, pixel, row_legs, last);
     }
     ray = {fork.main.ray.origin, fork.main.ray.direction, select(fork.follows, far_away, -1.0f)};
+    fork.main.path.sampler = after_bounces(path.sampler, fork.main.path.bounces() - path.bounces());
     path = fork.main.path;
     path.straight = distance;
   }

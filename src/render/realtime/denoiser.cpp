@@ -54,7 +54,8 @@ void Denoiser::run(const Moment& moment, const layout::Camera& camera, const Sur
   // Diffuse light does not lag unless the scene changes.
   const bool may_lag =
       moment.lately_changed || (moment.camera_moved && (signal_ != Signal::diffuse || tune("lag", 0) > 0));
-  run_pass(*device_, passes::steady, layout::Steadying{recent, may_lag ? tune("clamp", 1.5f) : 0},
+  run_pass(*device_, passes::steady,
+           layout::Steadying{tune("young", 10), recent, may_lag ? tune("clamp", 1.5f) : 0},
            {history_, history_, signal});
   blur(*device_, {footprint, 1, tune("phi", 4), signal_ != Signal::diffuse, tune("strict", 4)},
        static_cast<int>(tune("steps", 4)), surfaces.now, signal, spare);

@@ -11,8 +11,9 @@ namespace {
 
 using layout::Stage;
 
-/// A cell spans about this share of the picture's height, and at most this angle.
-constexpr float cell_share = 1.0f / 24, widest_cell = 0.04f;
+/// A cell spans up to this many pixels, which its paths can keep fed; in a large picture, this share of the
+/// height; and at most this angle.
+constexpr float cell_pixels = 30, cell_share = 1.0f / 24, widest_cell = 0.16f;
 /// With this many, it hardly matters how many a path has left.
 constexpr int endless_bounces = 16;
 constexpr int cache_row = 1024;
@@ -52,7 +53,8 @@ Lighting::Lighting(device::Device& device, const Plan& plan, int width, int heig
   for (const char* name : {"depth", "drift"}) add(name, 1);
   for (const char* name : {"ids", "motion", "image_motion"}) add(name, 2);
   for (const char* name : {"position", "last_position", "albedo", "gloss_albedo"}) add(name, 3);
-  for (const char* name : {"normal", "last_normal", "emitted", "diffuse", "specular", "spare", "color"})
+  for (const char* name :
+       {"normal", "last_normal", "emitted", "diffuse", "specular", "lamp_edges", "spare", "color"})
     add(name, 4);
   if (plan.detours) {
     add("route", 1);
@@ -84,25 +86,25 @@ void Lighting::add(const std::string& name, int channels) {
 
 layout::Realtime Lighting::arguments(const Job& job) const {
   const layout::Frame& frame = job.setup.frame;
-  const layout::Footprint cell =
-      footprint_of(frame.camera, static_cast<float>(height_) * cell_share * tune("cell", 1));
-  layout::Realtime now{.columns = width_,
-                       .rows = height_,
-                       .frame = job.moment.frame % (1 << 22),
-                       .last_camera = job.last_camera,
-                       .jitter_x = job.moment.jitter_x,
-                       .jitter_y = job.moment.jitter_y,
-                       .cone_share = job.scale / 2,
-                       .detours = plan_.detours,
-                       .layered = plan_.layered,
-                       .glass = plan_.glass,
-                       .restir_di = plan_.restir_di,
-                       .restir_gi = plan_.restir_gi,
-                       .unbiased = plan_.unbiased,
-                       .light = light_for(job.shown),
-                       .cache = {plan_.cache, frame.bounces < endless_bounces, cell.width,
-                                 std::min(cell.angle, widest_cell * tune("cell", 1)),
-                                 std::isfinite(frame.indirect_limit) ? frame.indirect_limit : 1}};
+  const layout::Footprint cell = footprint_of(
+      frame.camera, std::max(cell_pixels * tune("cell", 1), static_cast<float>(height_) * cell_share));
+  layout::Realtime now{
+      .columns = width_,
+      .rows = height_,
+      .frame = job.moment.frame % (1 << 22),
+      .last_camera = job.last_camera,
+      .jitter_x = job.moment.jitter_x,
+      .jitter_y = job.moment.jitter_y,
+      .white = job.white,
+      .cone_share = job.scale / 2,
+      .detours = plan_.detours,
+      .layered = plan_.layered,
+      .glass = plan_.glass,
+      .restir_di = plan_.restir_di,
+      .restir_gi = plan_.restir_gi,
+      .unbiased = plan_.unbiased,
+      .light = light_for(job.shown),
+      .cache = {plan_.cache, frame.bounces < endless_bounces, cell.width, std::min(cell.angle, widest_cell)}};
   using P = layout::Realtime::Pictures;
   static constexpr std::pair<const char*, layout::Picture P::*> named[] = {
       {"depth", &P::depth},
@@ -123,6 +125,7 @@ layout::Realtime Lighting::arguments(const Job& job) const {
       {"diffuse", &P::diffuse},
       {"specular", &P::specular},
       {"glass", &P::glass},
+      {"lamp_edges", &P::lamp_edges},
       {"lit", &P::lit},
       {"fresh", &P::fresh},
       {"pools", &P::pools}};
@@ -162,11 +165,13 @@ const Buffers& Lighting::draw(const Job& job) {
   if (plan_.denoiser) stage("denoiser", [&] { denoise(job); });
   passes_after(PassPoint::denoiser);
   if (plan_.glass) stage("glass", [&] { draw_glass(job); });
+  if (job.smooths_lamps) stage("lamp_edges", [&] { smooth_lamps(job); });
   stage("compose", [&] {
     const bool glass = plan_.glass && light_for(job.shown) == layout::Light::all;
-    run_pass(device_, passes::compose, layout::Composition{plan_.layered, glass},
-             {buffers_["emitted"], buffers_["albedo"], buffers_["diffuse"], buffers_["gloss_albedo"],
-              buffers_["specular"], buffers_[glass ? "glass" : "emitted"], buffers_["color"]});
+    run_pass(device_, passes::compose, layout::Composition{plan_.layered, glass, job.smooths_lamps},
+             {buffers_["emitted"], buffers_["lamp_edges"], buffers_["albedo"], buffers_["diffuse"],
+              buffers_["gloss_albedo"], buffers_["specular"], buffers_[glass ? "glass" : "emitted"],
+              buffers_["color"]});
     show(job);
   });
   passes_after(PassPoint::glass);
@@ -188,7 +193,7 @@ void Lighting::update_cache(const Job& job) {
   run(job, Stage::CacheUpdate, frame, now);
   const layout::CacheAging aging{
       moment.relit ? 0 : 1 - 1 / moment.frames_in(moment.lately_changed ? 0.3f : 2), moment.frames_in(1),
-      now.cache.white};
+      job.white};
   run_pass(device_, passes::resolve_cache, aging,
            {cache.keys, cache.claims, cache.light, cache.sums, cache.idle});
 }
@@ -234,6 +239,15 @@ void Lighting::draw_glass(const Job& job) {
               {buffers_["last_front_position"], buffers_["last_front_normal"]},
               buffers_["front_motion"]},
              buffers_["glass"], buffers_["spare"]);
+}
+
+void Lighting::smooth_lamps(const Job& job) {
+  layout::Frame frame = job.setup.frame;
+  frame.bounces = 0;
+  frame.seed += job.moment.frame;
+  frame.filter = layout::Filter::box;
+  for (layout::Realtime now = arguments(job); now.branch < layout::lamp_edge_samples; ++now.branch)
+    run(job, Stage::LampEdges, frame, now);
 }
 
 void Lighting::show(const Job& job) {

@@ -28,7 +28,9 @@ class Lighting {
     const Moment& moment;
     float scale;
     float reach;  ///< From the eye to its target.
+    float white;
     Shown shown;
+    bool smooths_lamps;
     const CacheTables* cache;  ///< Null unless the plan has one.
     PassRunner& passes;
     Frame& report;  ///< Takes the rays and times.
@@ -45,6 +47,7 @@ class Lighting {
   void reuse(const Job& job, bool direct);
   void denoise(const Job& job);
   void draw_glass(const Job& job);
+  void smooth_lamps(const Job& job);
   void show(const Job& job);
 
   device::Device& device_;

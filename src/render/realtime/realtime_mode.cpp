@@ -6,6 +6,7 @@
 #include "base/stopwatch.hpp"
 #include "render/camera.hpp"
 #include "render/camera_media.hpp"
+#include "render/ray_query.hpp"
 
 namespace voxlume::render {
 namespace {
@@ -28,6 +29,17 @@ bool continues(const Settings& a, const Settings& b) {
                     s.sampling.denoise, s.sampling.seed, s.realtime);
   };
   return essence(a) == essence(b);
+}
+
+/// Whether the eye has gone through something. Light on its two sides need have nothing in common, even on
+/// one floor.
+bool is_parted(const DeviceScene& built, const Camera& from, const Camera& to) {
+  const Double3 start = from.eye.value_or(Double3{}), way = to.eye.value_or(Double3{}) - start;
+  if (!(length(way) > 0)) return false;
+  RayQuery query;
+  query.add(Float3(start), Float3(normalize(way)), static_cast<float>(length(way)));
+  query.run(built, layout::Query::any, false);
+  return query.hit(0);
 }
 
 /// Adds up the times of passes with one name.
@@ -77,7 +89,8 @@ void RealtimeMode::follow(const Job& job, const FrameSetup& setup, bool repeated
   const DeviceScene::Changes changes = repeated ? DeviceScene::Changes{} : job.changes;
   const layout::Triple sun = setup.frame.sky.sun_direction;
   if (!last_ || changes.rebuilt || !continues(last_->settings, settings) ||
-      last_->camera.projection != job.camera.projection || last_->camera.rig != job.camera.rig) {
+      last_->camera.projection != job.camera.projection || last_->camera.rig != job.camera.rig ||
+      is_parted(job.built, last_->camera, job.camera)) {
     lighting_.reset();
     cache_.reset();
     last_ = {settings, job.camera, sun};
@@ -120,11 +133,9 @@ void RealtimeMode::draw_one(const Job& job, bool repeated, Frame& report) {
   find_camera_media(job.scene, job.built, job.camera.eye.value_or(Double3{}), setup.frame);
   follow(job, setup, repeated);
 
-  if (moment_.relit || moment_.frame % frames_between_metering == 0) {
-    setup.meter(job.built, traced, job.camera);
-    std::tie(indirect_limit_, faint_light_) = std::tie(setup.frame.indirect_limit, setup.frame.faint_light);
-  }
-  std::tie(setup.frame.indirect_limit, setup.frame.faint_light) = std::tie(indirect_limit_, faint_light_);
+  if (moment_.relit || moment_.frame % frames_between_metering == 0)
+    metered_ = meter(job.built, traced, job.camera);
+  setup.expose(metered_, settings);
   setup.frame.least_albedo = 1e-5f;
   setup.scene.has_motion = setup.scene.has_motion && !repeated;
   passes_.begin(job.passes, settings, setup.frame.camera, moment_.frame);
@@ -140,14 +151,17 @@ void RealtimeMode::draw_one(const Job& job, bool repeated, Frame& report) {
       static_cast<float>(length(job.camera.target.value_or(Double3{}) - job.camera.eye.value_or(Double3{})));
   const layout::Camera last_camera =
       moment_.camera_moved ? to_layout(last_->camera, traced.film, job.built.bounds()) : setup.frame.camera;
-  const Buffers& buffers = lighting_->draw({setup, last_camera, moment_, scale, reach, settings.realtime.show,
-                                            plan.cache ? &*cache_ : nullptr, passes_, report});
+  const bool smooths_lamps = moment_.camera_moved && settings.realtime.antialias && scale == 1 &&
+                             settings.realtime.show == Shown::picture && setup.scene.lamps.count > 0;
+  const Buffers& buffers =
+      lighting_->draw({setup, last_camera, moment_, scale, reach, metered_.white, settings.realtime.show,
+                       smooths_lamps, plan.cache ? &*cache_ : nullptr, passes_, report});
   film_ = settings.film;
   // A wider filter would blend faces that meet only in the atlas.
   if (job.camera.projection == Projection::rig) film_.filter = Filter::box;
   timed(device_, report, "upscale", [&] {
     picture_ = upscaler_->upscale({buffers.at("color"), buffers.at("depth"), buffers.at("motion"),
-                                   settings.realtime.antialias, plan.unbiased},
+                                   metered_.white, settings.realtime.antialias, plan.unbiased},
                                   moment_, film_);
   });
   last_ = {settings, job.camera, setup.frame.sky.sun_direction};

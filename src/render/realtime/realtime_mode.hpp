@@ -51,7 +51,7 @@ class RealtimeMode {
   std::optional<Last> last_;
   Moment moment_;
   float since_relit_ = 0, since_changed_ = 0;  ///< Seconds.
-  float indirect_limit_ = 0, faint_light_ = 0;
+  Levels metered_;
   Buffer picture_;
   Film film_;
 };

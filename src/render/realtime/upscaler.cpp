@@ -1,7 +1,5 @@
 #include "render/realtime/upscaler.hpp"
 
-#include <cmath>
-
 #include "render/realtime/tune.hpp"
 #include "upscale_passes.hpp"
 
@@ -17,9 +15,10 @@ class TemporalUpscaler final : public Upscaler {
     const bool native = traced.width == film.width && traced.height == film.height;
     if (native && !input.temporal) return input.color;
     fit(found_, traced.width, traced.height, layout::survey_channels);
-    std::swap(history_, last_history_);
-    for (Buffer* history : {&history_, &last_history_})
-      fit(*history, film.width, film.height, layout::upscaled_weight + 1);
+    fit(tamed_, traced.width, traced.height, 4);
+    for (Buffer* colors : {&history_, &last_history_, &shown_}) fit(*colors, film.width, film.height, 4);
+    for (Buffer* state : {&state_, &last_state_})
+      fit(*state, film.width, film.height, layout::upscaled_state);
 
     const float scale_x = static_cast<float>(traced.width) / static_cast<float>(film.width),
                 scale_y = static_cast<float>(traced.height) / static_cast<float>(film.height);
@@ -44,13 +43,21 @@ class TemporalUpscaler final : public Upscaler {
                                                                : input.exact ? 1e5f
                                                                              : 2),
                                 .most_weight_moving = weight_of(tune("taa", native ? 0.25f : 0.5f)),
-                                .white = std::exp2(-film.exposure_ev),
-                                .pull = tune("pull", 0.2f),
+                                .trust = moment.lately_changed ? 0 : tune("trust", 0.9f),
+                                .limit = tune("limit", 2) * input.white,
+                                .splits = !forgets && moment.camera_moved,
                                 .clamps = !forgets && !calm};
+    // When the camera stops, the history takes in all that was shown.
+    std::swap(last_history_, split_ && !how.splits ? shown_ : history_);
+    std::swap(last_state_, state_);
+    split_ = how.splits;
+    if (split_) run_pass(device_, passes::tame, how.limit, {input.color, tamed_});
+    const Buffer& color = split_ ? tamed_ : input.color;
     if (how.clamps)
-      run_pass(device_, passes::survey, how.channels, {input.color, input.depth, input.motion, found_});
-    run_pass(device_, passes::upscale, how, {input.color, found_, last_history_, history_});
-    return history_.channels(0, 4);
+      run_pass(device_, passes::survey, how.channels, {color, input.depth, input.motion, found_});
+    run_pass(device_, passes::upscale, how,
+             {color, input.color, found_, last_history_, last_state_, history_, state_, shown_});
+    return split_ ? shown_ : history_;
   }
 
  private:
@@ -60,7 +67,8 @@ class TemporalUpscaler final : public Upscaler {
   }
 
   device::Device& device_;
-  Buffer found_, history_, last_history_;
+  Buffer tamed_, found_, history_, last_history_, state_, last_state_, shown_;
+  bool split_ = false;
 };
 
 }  // namespace

@@ -17,6 +17,7 @@ class Upscaler {
     Buffer color;   ///< Linear and premultiplied, with alpha.
     Buffer depth;   ///< Distance from the camera.
     Buffer motion;  ///< In traced pixels to the last frame, without jitter.
+    float white;    ///< The radiance of the brighter parts of the picture.
     bool temporal;  ///< Otherwise the frame stands alone, and has no jitter, depth or motion.
     bool exact;     ///< A still picture is to be the plain mean of its frames.
   };
