@@ -72,7 +72,7 @@ struct Upscaling {
   float most_weight_still, most_weight_moving;
   float trust;  ///< The share that a history keeps of what is brighter than this frame.
   float limit;  ///< Of the light that has been tamed.
-  bool splits;
+  bool splits, reacts;
   bool clamps;  ///< Otherwise nothing has moved or changed.
 };
 

@@ -122,8 +122,9 @@ VOXLUME_KERNEL void fetch_history(Pixel pixel, Input last, Input last_state, Vec
 
 /// At the film's size, which is no smaller than the traced one. If `how.splits`, `color` has been tamed from
 /// `whole`, and `shown` is the `history` with the rest added.
-VOXLUME_KERNEL void upscale(Pixel pixel, const layout::Upscaling& how, Input color, Input whole, Input found,
-                            Input last, Input last_state, Output history, Output state, Output shown) {
+VOXLUME_KERNEL void upscale(Pixel pixel, const layout::Upscaling& how, Input color, Input whole,
+                            Input reactive, Input found, Input last, Input last_state, Output history,
+                            Output state, Output shown) {
   const Flanks x(how, pixel.center().x, how.scale_x, how.jitter_x, color.width()),
       y(how, pixel.center().y, how.scale_y, how.jitter_y, color.height());
   // One load covers the columns of all lanes.
@@ -157,6 +158,7 @@ VOXLUME_KERNEL void upscale(Pixel pixel, const layout::Upscaling& how, Input col
     old[4 + layout::upscaled_weight] = last_state[layout::upscaled_weight];
   }
 
+  if (how.reacts) most_weight = most_weight * (1.0f - nearest(reactive, 0));
   const Float kept = min(old[4 + layout::upscaled_weight], most_weight);
   Float weights[4], total = kept;
   VOXLUME_UNROLL

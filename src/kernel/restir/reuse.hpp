@@ -100,9 +100,9 @@ class Reuse : public Stage {
     }
 
     const Mask found = wanted & (total > 0.0f) & (total < far_away);
-    // A pixel's own past sees what it does, but for the edges of shadows.
+    // Of indirect light, a pixel's own past sees nearly all that it does.
     const Mask asks[3] = {visible ? found & (from != 0) : found,
-                          now.unbiased ? found & (from != 1) & (shares.y > 0.0f) : no_lanes(),
+                          now.unbiased || !visible ? found & (from != 1) & (shares.y > 0.0f) : no_lanes(),
                           found & (from != 2) & (shares.z > 0.0f)};
     for (int i = 0; i < 3; ++i) {
       rows.add(found & !asks[i], rows.row(index, i), {splat(1.0f), 0.0f});
@@ -176,6 +176,9 @@ class Reuse : public Stage {
     const Mask alike = (dot(old.receiver.normal, here.normal) > 0.7f) &
                        (abs(dot(apart, here.normal)) < 6.0f * pixel) & (old.confidence > 0.0f);
     old.confidence = min(old.confidence, most_confidence);
+    // A surface that rises must not bury its past, whose shadow rays would all be blocked.
+    const Float risen = scene.has_motion ? max(-dot(apart, old.receiver.normal), 0.0f) : 0.0f;
+    old.receiver.position = old.receiver.position + old.receiver.normal * (risen + 1e-3f * pixel);
     // What an empty reservoir holds need not be a number.
     old.source = select(alike & (old.weight > 0.0f), old.source, fresh.source);
     return select(alike, old, Reservoir{fresh.source, 0.0f, 0.0f, here});

@@ -27,10 +27,11 @@ void Denoiser::run(const Moment& moment, const layout::Camera& camera, const Sur
   const bool calm = !moment.camera_moved && !moment.lately_changed;
   const float longest = moment.frames_in(moment.lately_relit ? 0.08f
                                          : calm              ? 4
-                                                             : tune("longest", 0.7f)),
+                                                             : tune("longest", 0.5f)),
               recent = moment.frames_in(tune("recent", 0.12f));
   // Glass and fog have guides that are only roughly right.
-  const layout::Footprint footprint = footprint_of(camera, signal_ == Signal::glass ? 16 : tune("foot", 1));
+  const layout::Footprint footprint =
+      footprint_of(camera, signal_ == Signal::glass ? 16 : tune("foot", 0.7f));
   const auto nudge = [](float change) { return std::copysign(0.02f, change); };
   const layout::Accumulation accumulation{
       .footprint = footprint,
@@ -40,9 +41,9 @@ void Denoiser::run(const Moment& moment, const layout::Camera& camera, const Sur
           moment.camera_moved ? std::min(longest, moment.frames_in(tune("mirrored", 0.3f))) : longest,
       .nudge_x = nudge(moment.jitter_x - moment.last_jitter_x),
       .nudge_y = nudge(moment.jitter_y - moment.last_jitter_y),
-      .alike = tune("alike", 0.7f),
-      .enough = moment.camera_moved ? tune("enough", 0.1f) : 0,
-      .partial = moment.camera_moved ? tune("partial", 0.2f) : 0,
+      .alike = tune("alike", 0.9f),
+      .enough = moment.camera_moved ? tune("enough", 0.25f) : 0,
+      .partial = moment.camera_moved ? tune("partial", 0.7f) : 0,
       .shortest = tune("shortest", 3),
       .drifts = static_cast<bool>(surfaces.drift),
       .mirrors = signal_ == Signal::specular};
@@ -53,11 +54,11 @@ void Denoiser::run(const Moment& moment, const layout::Camera& camera, const Sur
 
   // Diffuse light does not lag unless the scene changes.
   const bool may_lag =
-      moment.lately_changed || (moment.camera_moved && (signal_ != Signal::diffuse || tune("lag", 0) > 0));
+      moment.lately_changed || (moment.camera_moved && (signal_ != Signal::diffuse || tune("lag", 1) > 0));
   run_pass(*device_, passes::steady,
            layout::Steadying{tune("young", 10), recent, may_lag ? tune("clamp", 1.5f) : 0},
            {history_, history_, signal});
-  blur(*device_, {footprint, 1, tune("phi", 4), signal_ != Signal::diffuse, tune("strict", 4)},
+  blur(*device_, {footprint, 1, tune("phi", 3), signal_ != Signal::diffuse, tune("strict", 8)},
        static_cast<int>(tune("steps", 4)), surfaces.now, signal, spare);
 }
 

@@ -161,6 +161,7 @@ void RealtimeMode::draw_one(const Job& job, bool repeated, Frame& report) {
   if (job.camera.projection == Projection::rig) film_.filter = Filter::box;
   timed(device_, report, "upscale", [&] {
     picture_ = upscaler_->upscale({buffers.at("color"), buffers.at("depth"), buffers.at("motion"),
+                                   smooths_lamps ? buffers.at("lamp_edges").channels(3, 1) : Buffer(),
                                    metered_.white, settings.realtime.antialias, plan.unbiased},
                                   moment_, film_);
   });

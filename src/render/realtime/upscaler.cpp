@@ -42,10 +42,11 @@ class TemporalUpscaler final : public Upscaler {
                                 .most_weight_still = weight_of(!calm         ? 0.6f
                                                                : input.exact ? 1e5f
                                                                              : 2),
-                                .most_weight_moving = weight_of(tune("taa", native ? 0.25f : 0.5f)),
+                                .most_weight_moving = weight_of(tune("taa", native ? 0.18f : 0.5f)),
                                 .trust = moment.lately_changed ? 0 : tune("trust", 0.9f),
-                                .limit = tune("limit", 2) * input.white,
+                                .limit = tune("limit", 1) * input.white,
                                 .splits = !forgets && moment.camera_moved,
+                                .reacts = static_cast<bool>(input.reactive),
                                 .clamps = !forgets && !calm};
     // When the camera stops, the history takes in all that was shown.
     std::swap(last_history_, split_ && !how.splits ? shown_ : history_);
@@ -56,7 +57,8 @@ class TemporalUpscaler final : public Upscaler {
     if (how.clamps)
       run_pass(device_, passes::survey, how.channels, {color, input.depth, input.motion, found_});
     run_pass(device_, passes::upscale, how,
-             {color, input.color, found_, last_history_, last_state_, history_, state_, shown_});
+             {color, input.color, how.reacts ? input.reactive : color, found_, last_history_, last_state_,
+              history_, state_, shown_});
     return split_ ? shown_ : history_;
   }
 

@@ -14,12 +14,13 @@ class Upscaler {
  public:
   /// At the traced size, which may change from frame to frame.
   struct Input {
-    Buffer color;   ///< Linear and premultiplied, with alpha.
-    Buffer depth;   ///< Distance from the camera.
-    Buffer motion;  ///< In traced pixels to the last frame, without jitter.
-    float white;    ///< The radiance of the brighter parts of the picture.
-    bool temporal;  ///< Otherwise the frame stands alone, and has no jitter, depth or motion.
-    bool exact;     ///< A still picture is to be the plain mean of its frames.
+    Buffer color;     ///< Linear and premultiplied, with alpha.
+    Buffer depth;     ///< Distance from the camera.
+    Buffer motion;    ///< In traced pixels to the last frame, without jitter.
+    Buffer reactive;  ///< 1 where a pixel needs no history; empty for nowhere.
+    float white;      ///< The radiance of the brighter parts of the picture.
+    bool temporal;    ///< Otherwise the frame stands alone, and has no jitter, depth or motion.
+    bool exact;       ///< A still picture is to be the plain mean of its frames.
   };
 
   Upscaler() = default;
