@@ -174,8 +174,12 @@ void measure_empty_bricks(const PageGrid& grid, const ChunkBox& changed, Pool<la
            min(max(chunk, measured.lower), measured.upper) != chunk;
   });
   parallel_for(chunks.size(), 4, [&](std::size_t i) {
-    for (int octant = 0; octant < 8; ++octant)
-      measure_bricks({part, empty, places, chunks[i] - seen.lower, octant}, octant, bricks_of(chunks[i]));
+    for (int octant = 0; octant < 8; ++octant) {
+      const Int3 ahead = chunks[i] + direction_of(octant), lower = max(min(chunks[i], ahead), changed.lower);
+      const bool sees_change = min(min(max(chunks[i], ahead), changed.upper), lower) == lower;
+      if (sees_change)
+        measure_bricks({part, empty, places, chunks[i] - seen.lower, octant}, octant, bricks_of(chunks[i]));
+    }
   });
   for (const Int3 chunk : chunks)
     bricks.touch({static_cast<std::size_t>(grid[chunk]), layout::bricks_per_chunk});
