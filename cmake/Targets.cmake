@@ -12,6 +12,11 @@ if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
     # Constants come from memory, where they cost nothing, rather than through a general register.
     list(APPEND VOXLUME_FLAGS_avx512 -mtune-ctrl=^inter_unit_moves_to_vec)
     list(APPEND VOXLUME_FLAGS_avx2 -mtune-ctrl=^inter_unit_moves_to_vec)
+    if(CMAKE_CXX_COMPILER_VERSION VERSION_GREATER_EQUAL 12)
+      # A packet that is copied in halves stalls the next load of a whole vector.
+      list(APPEND VOXLUME_FLAGS_avx512 -mmove-max=512 -mstore-max=512)
+      list(APPEND VOXLUME_FLAGS_avx2 -mmove-max=256 -mstore-max=256)
+    endif()
   endif()
 endif()
 

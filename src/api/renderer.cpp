@@ -113,8 +113,15 @@ class Renderer::State {
                                    render::DeviceScene::Changes* changes = nullptr) {
     validate(settings);
     const Stopwatch clock;
+    // Edits leave the arrays in another order, and an exact count of samples promises the same bytes as a
+    // frame alone.
+    if (settings.sampling.mode == Mode::path && settings.sampling.spp && scene.revision() != first_revision_)
+      built_.reset();
     const bool current = built_ && revision_ == scene.revision();
-    if (!built_) built_.emplace(scene, scene.up_axis(settings), *device_, settings.compress_textures);
+    if (!built_) {
+      built_.emplace(scene, scene.up_axis(settings), *device_, settings.compress_textures);
+      first_revision_ = scene.revision();
+    }
     if (changes != nullptr) {
       *changes = built_->update(scene, scene.up_axis(settings), settings.compress_textures);
     } else {
@@ -221,7 +228,7 @@ class Renderer::State {
   DeviceOptions options_;
   std::unique_ptr<device::Device> device_;
   std::optional<render::DeviceScene> built_;
-  std::uint64_t revision_ = 0;
+  std::uint64_t first_revision_ = 0, revision_ = 0;
   std::optional<render::RealtimeMode> realtime_;
   std::optional<Framing> framing_;
   Camera framed_;

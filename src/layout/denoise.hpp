@@ -70,8 +70,9 @@ struct Upscaling {
   float filling;  ///< The weight of a blend of the four nearest samples, for pixels that have none of their
                   ///< own.
   float most_weight_still, most_weight_moving;
-  float trust;  ///< The share that a history keeps of what is brighter than this frame.
-  float limit;  ///< Of the light that has been tamed.
+  float sharpness;  ///< 1 for the filter as it is.
+  float trust;      ///< The share that a history keeps of what is brighter than this frame.
+  float limit;      ///< Of the light that has been tamed.
   bool splits, reacts;
   bool clamps;  ///< Otherwise nothing has moved or changed.
 };

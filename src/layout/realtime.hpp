@@ -31,8 +31,8 @@ inline constexpr int lamp_edge_samples = 8;
 inline constexpr float mirror_roughness = 0.045f;
 
 /// One path in each square of this many pixels feeds the cache.
-inline constexpr int cache_path_spacing = 5;
-inline constexpr int cache_slots = 1 << 17;
+inline constexpr int cache_path_spacing = 7;
+inline constexpr int cache_slots = 1 << 16;
 /// In the cache's sums, radiance counts in this many parts of white.
 inline constexpr float cache_quanta = 1 << 20;
 
@@ -41,6 +41,7 @@ struct Cache {
   bool counts_bounces;  ///< So few are allowed that light after each has its own cells.
   /// A cell is the power of two next under `cell_width + distance * cell_angle`.
   float cell_width, cell_angle;
+  float near;
 };
 
 /// How the cache takes in a frame's samples.

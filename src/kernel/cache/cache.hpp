@@ -108,9 +108,10 @@ class Cache {
   }
 
   /// Whether a ray's lobe is wider than a cell where it lands.
-  [[nodiscard]] VOXLUME_KERNEL static Mask blurs(const Path& path, const Hit& hit, Float size) {
+  [[nodiscard]] VOXLUME_KERNEL Mask blurs(const Path& path, const Hit& hit, Float size) const {
     return square(hit.t + path.straight) >
-           square(size) * select(has_any(path.state, path_diffused), 1.0f, max(path.pdf, 1.0f));
+           square(size * now_.cache.near) *
+               select(has_any(path.state, path_diffused), 1.0f, max(path.pdf, 1.0f));
   }
 
  private:

@@ -58,7 +58,9 @@ struct Flanks {
       const Mask there = i == 0 ? first >= 0 : first < size - 1;
       const Float distance = i == 0 ? share : 1.0f - share;
       sharp[i] = select(
-          there, filter_at(static_cast<layout::Filter>(how.filter), distance * (1 / scale), i == 0), 0.0f);
+          there,
+          filter_at(static_cast<layout::Filter>(how.filter), distance * (how.sharpness / scale), i == 0),
+          0.0f);
       wide[i] = select(there, 1.001f - distance, 0.0f);
     }
   }

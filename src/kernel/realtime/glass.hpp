@@ -41,7 +41,7 @@ class Glass : public Stage {
       const Vec3 place =
           landing.position + Basis(landing.normal).to_world({u.x - 0.5f, u.y - 0.5f, 0.0f}) * size;
       const Mask wanted =
-          landing.matte & (has_none(path.state, path_diffused) | Cache::blurs(path, hit, size));
+          landing.matte & (has_none(path.state, path_diffused) | cache.blurs(path, hit, size));
       ends = ends | cache.end_paths(wanted, cache.key(place, landing.normal, size, path.bounces()), frame,
                                     landing, path, rows);
     }

@@ -45,7 +45,7 @@ class Shading : public Stage {
     if (!(now.cache.on || resamples) || !any(active)) return;
     const Cache cache(now, frame.camera);
     const Float size = cache.cell_size(ray.at(hit.t));
-    const Mask blurs = now.cache.on ? active & Cache::blurs(path, hit, size) : no_lanes();
+    const Mask blurs = now.cache.on ? active & cache.blurs(path, hit, size) : no_lanes();
     if (!resamples && !any(blurs)) return;
     const Landing landing = land(scene, ray, path, hit, active);
     if (resamples) {

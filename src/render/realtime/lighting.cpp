@@ -13,7 +13,7 @@ using layout::Stage;
 
 /// A cell spans up to this many pixels, which its paths can keep fed; in a large picture, this share of the
 /// height; and at most this angle.
-constexpr float cell_pixels = 30, cell_share = 1.0f / 24, widest_cell = 0.16f;
+constexpr float cell_pixels = 40, cell_share = 1.0f / 16, widest_cell = 0.16f;
 /// With this many, it hardly matters how many a path has left.
 constexpr int endless_bounces = 16;
 constexpr int cache_row = 1024;
@@ -88,23 +88,23 @@ layout::Realtime Lighting::arguments(const Job& job) const {
   const layout::Frame& frame = job.setup.frame;
   const layout::Footprint cell = footprint_of(
       frame.camera, std::max(cell_pixels * tune("cell", 1), static_cast<float>(height_) * cell_share));
-  layout::Realtime now{
-      .columns = width_,
-      .rows = height_,
-      .frame = job.moment.frame % (1 << 22),
-      .last_camera = job.last_camera,
-      .jitter_x = job.moment.jitter_x,
-      .jitter_y = job.moment.jitter_y,
-      .white = job.white,
-      .cone_share = job.scale / 2,
-      .detours = plan_.detours,
-      .layered = plan_.layered,
-      .glass = plan_.glass,
-      .restir_di = plan_.restir_di,
-      .restir_gi = plan_.restir_gi,
-      .unbiased = plan_.unbiased,
-      .light = light_for(job.shown),
-      .cache = {plan_.cache, frame.bounces < endless_bounces, cell.width, std::min(cell.angle, widest_cell)}};
+  layout::Realtime now{.columns = width_,
+                       .rows = height_,
+                       .frame = job.moment.frame % (1 << 22),
+                       .last_camera = job.last_camera,
+                       .jitter_x = job.moment.jitter_x,
+                       .jitter_y = job.moment.jitter_y,
+                       .white = job.white,
+                       .cone_share = job.scale / 2,
+                       .detours = plan_.detours,
+                       .layered = plan_.layered,
+                       .glass = plan_.glass,
+                       .restir_di = plan_.restir_di,
+                       .restir_gi = plan_.restir_gi,
+                       .unbiased = plan_.unbiased,
+                       .light = light_for(job.shown),
+                       .cache = {plan_.cache, frame.bounces < endless_bounces, cell.width,
+                                 std::min(cell.angle, widest_cell), tune("near", 1)}};
   using P = layout::Realtime::Pictures;
   static constexpr std::pair<const char*, layout::Picture P::*> named[] = {
       {"depth", &P::depth},

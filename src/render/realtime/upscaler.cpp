@@ -29,8 +29,10 @@ class TemporalUpscaler final : public Upscaler {
     const auto weight_of = [&](float seconds) {
       return forgets ? 0 : per_frame * (moment.frames_in(moment.lately_relit ? 0.06f : seconds) - 1);
     };
+    // In motion, a pixel of the film has too few samples of its own for a narrow filter.
+    const bool soft = !native && moment.camera_moved;
     const layout::Upscaling how{.channels = film.transparent ? 4 : 3,
-                                .filter = static_cast<std::int32_t>(film.filter),
+                                .filter = static_cast<std::int32_t>(soft ? Filter::gaussian : film.filter),
                                 .scale_x = scale_x,
                                 .scale_y = scale_y,
                                 .jitter_x = moment.jitter_x,
@@ -42,7 +44,8 @@ class TemporalUpscaler final : public Upscaler {
                                 .most_weight_still = weight_of(!calm         ? 0.6f
                                                                : input.exact ? 1e5f
                                                                              : 2),
-                                .most_weight_moving = weight_of(tune("taa", native ? 0.18f : 0.5f)),
+                                .most_weight_moving = weight_of(tune("taa", native ? 0.14f : 0.3f)),
+                                .sharpness = soft ? tune("sharp", 0.7f) : 1,
                                 .trust = moment.lately_changed ? 0 : tune("trust", 0.9f),
                                 .limit = tune("limit", 1) * input.white,
                                 .splits = !forgets && moment.camera_moved,
