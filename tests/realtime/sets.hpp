@@ -36,6 +36,14 @@ inline void hang_panels(Take& take) {
   });
 }
 
+/// Multiplies what every material emits.
+inline void amplify(Take& take, float gain) {
+  for (std::size_t i = 0; i < take.scene.all<Material>().size(); ++i) {
+    Color& emission = take.scene.edit(take.scene.id_at<Material>(i)).emission;
+    emission = emission * gain;
+  }
+}
+
 struct Lights {
   const char* name;
   void (*add)(Take&);

@@ -39,7 +39,19 @@ TEST_P(Unbiased, UnderAllLightsAtOnce) {
   expect_unbiased(*this, {no_reuse, all_reuse});
 }
 
-class UnbiasedReuse : public TakeOnFastest {};
+class UnbiasedReuse : public TakeOnFastest {
+ protected:
+  Estimate over_seeds(int seeds, const std::function<Image()>& picture) {
+    Estimate result(settings.film.width, settings.film.height);
+    for (settings.sampling.seed = 0; settings.sampling.seed < seeds; ++settings.sampling.seed) {
+      const Image image = picture();
+      for (int y = 0; y < image.height; ++y) {
+        for (int x = 0; x < image.width; ++x) result.add(x, y, Double3(image.at(x, y)));
+      }
+    }
+    return result;
+  }
+};
 
 TEST_F(UnbiasedReuse, AmongMirrorsAndGlass) {
   build_showroom(*this);
@@ -53,15 +65,27 @@ TEST_F(UnbiasedReuse, WithLampsInView) {
   expect_unbiased(*this, {all_reuse});
 }
 
+/// Reservoirs then come from other pixels, and from surfaces that have gone out of view.
+TEST_F(UnbiasedReuse, WithAMovingCamera) {
+  build_corner(*this);
+  hang_panels(*this);
+  resize(24 / leniency, 16 / leniency);
+  settings.sampling.bounces = 3;
+  settings.sampling.denoise = Denoise::off;
+  settings.realtime.antialias = false;
+  use(no_reuse);
+  const Estimate plain = over_seeds(256, [&] { return next(); });
+  use(all_reuse);
+  const Difference difference(over_seeds(128, [&] { return arrive(6, {0.1, 0, 0}); }), plain);
+  EXPECT_TRUE(difference.is_noise()) << difference;
+}
+
 TEST_F(UnbiasedReuse, WouldShowABiasOfTwoPercent) {
   build_corner(*this);
   hang_panels(*this);
   settings.sampling.bounces = 3;
   const Estimate truth = estimate_by(Mode::path, 16);
-  for (std::size_t i = 0; i < scene.all<Material>().size(); ++i) {
-    Color& emission = scene.edit(scene.id_at<Material>(i)).emission;
-    emission = emission * 1.02f;
-  }
+  amplify(*this, 1.02f);
   for (const Reuse& reuse : {direct_reuse, indirect_reuse}) {
     use(reuse);
     const Difference difference(estimate_by(Mode::realtime, 8), truth);
@@ -87,13 +111,8 @@ TEST_F(UnbiasedReuse, KeepsTheClosedFormOnBothSidesOfAFin) {
     for (int twice = 0; twice < 2; ++twice) wanted.add(x, y, grey(0.5 / pi * radiances[side] * irradiance));
   }
   settings.realtime.antialias = false;  // The last frame alone, at the pixels' centres.
-  Estimate found(16, 16);
   settings.sampling.denoise = Denoise::off;
-  for (settings.sampling.seed = 0; settings.sampling.seed < 128; ++settings.sampling.seed) {
-    const Image image = next(frames);
-    for (int i = 0; i < 16 * 16; ++i) found.add(i % 16, i / 16, Double3(image.pixels[i]));
-  }
-  const Difference difference(found, wanted);
+  const Difference difference(over_seeds(128, [&] { return next(frames); }), wanted);
   EXPECT_TRUE(difference.is_noise()) << difference;
 }
 
