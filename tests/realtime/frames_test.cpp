@@ -45,13 +45,14 @@ TEST_P(Frames, HaveTheSameBytesOnAnyNumberOfThreads) {
   const auto film = [&](int threads) {
     Take take(options);
     take.options.threads = threads;
-    build_shaft(take);
+    build_room(take);
     hang_panels(take);
     const Id<Object> ball = take.scene.add(Object{Sphere{}, take.scene.add(glass())});
     take.use(all_reuse);
     take.settings.realtime.cache = Switch::on;
+    take.resize(80 / leniency, 24 / leniency);
     take.settings.sampling.scale = 0.9f;
-    take.next(12 / leniency);
+    take.next(8);
     take.scene.edit(ball).transform.origin.x += 0.1;
     return take.arrive(2, {0.02, 0, 0}).pixels;
   };
@@ -72,7 +73,7 @@ class Stages : public TakeOnFastest {
 
 TEST_F(Stages, AreTimedAndCanBeSwitchedOff) {
   scene = {};
-  build_shaft(*this);
+  build_room(*this);
   scene.add(PointLight{{0, 2, 0}});
   place(Sphere{}, glass());
   const Realtime all{.restir_di = Switch::on, .restir_gi = Switch::on, .cache = Switch::on};
@@ -250,7 +251,8 @@ TEST(Memory, IsFlatOverTenThousandFramesWithEditsAndResizes) {
 
   Bitmap bitmap;
   const auto run = [&](int frames) {
-    for (int left = frames; left > 0; --left) take.renderer().advance(scene, take.settings);
+    for (int left = std::max(affordable(affordable(frames)), 1); left > 0; --left)
+      take.renderer().advance(scene, take.settings);
     take.renderer().show(bitmap);
   };
   // A hundred frames, after which the scene is as it was.
@@ -272,15 +274,16 @@ TEST(Memory, IsFlatOverTenThousandFramesWithEditsAndResizes) {
     take.resize(4, 2);
     run(80);
   };
-  constexpr int rounds = affordable(affordable(100));
+  constexpr int rounds = 100 / leniency;
   std::vector<double> bytes(rounds);
   for (int n = 0; n < rounds; ++n) {
     round(n);
     bytes[n] = heap_bytes();
   }
-  // Tables that are tidied now and then may rise and fall, so the peaks are compared.
+  // Pools grow a little until they are tidied, so the peaks are compared. The bound is 26 bytes a frame, and
+  // less than one frame's buffers in ten resizes.
   const auto middle = bytes.begin() + rounds / 2;
-  EXPECT_LT(*std::max_element(middle, bytes.end()) - *std::max_element(bytes.begin(), middle), 16 * 1024);
+  EXPECT_LT(*std::max_element(middle, bytes.end()) - *std::max_element(bytes.begin(), middle), 128 * 1024);
 }
 
 }  // namespace

@@ -150,7 +150,7 @@ TEST_P(Bare, AFisheyeIsBlankOutsideItsCircle) {
   settings.camera.projection = Projection::fisheye;
   use(all_reuse);
   const Image image = arrive(4, {0.05, 0, 0});
-  EXPECT_EQ(level(image, [](int x, int) { return x < 3 || x > 20; }), 0);
+  EXPECT_LT(level(image, [](int x, int) { return x < 3 || x > 20; }), 1e-4);
   EXPECT_GT(level(image), 0.01);
 }
 

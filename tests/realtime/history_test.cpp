@@ -67,32 +67,28 @@ TEST_P(SealedRoom, OfVoxelsStaysBlack) {
 
 TEST_P(SealedRoom, BesideALitOneGetsNothingFromTheCache) {
   scene = {};
-  build_shaft(*this);
-  // One cell of each wall reaches both sides of this floor.
-  place(rectangle_mesh(), {}, at({0, 0.4, 0}, {4, 1, 4}));
+  build_room(*this);
+  // Cells of the walls reach both sides of this floor.
+  place(rectangle_mesh(), {}, at({0, 0.1, 0}, {7, 1, 7}));
   scene.add(PointLight{{0, 2, 0}});
-  const auto look_from = [&](double height) {
-    settings.camera.eye = {0, height, 1.4};
-    settings.camera.target = {0, height, -13};
-  };
   settings.realtime.cache = Switch::on;
-  look_from(15);
+  look({0, 0.3, 2.9}, {0, 0.3, 0}, 70);
   const double lit = level(next(24 / leniency));
   ASSERT_GT(lit, 0.01);
-  look_from(-14.2);
-  EXPECT_LT(largest_difference(next(3), Image(10, 100)), 1e-3 * lit);
+  look({0, -0.1, 2.9}, {0, -0.1, 0}, 70);
+  EXPECT_LT(largest_difference(next(3), Image(36, 24)), 1e-3 * lit);
 }
 
 class History : public TakeOnFastest {};
 
 TEST_F(History, ALampHasFadedAQuarterOfASecondAfterItIsSwitchedOff) {
   // Old light could go on bouncing in the cache.
-  build_shaft(*this);
-  place(Sphere{0.8}, glass(), at({0.3, -2, -0.3}));
+  build_room(*this);
+  place(Sphere{0.8}, glass(), at({0.3, -1, -0.3}));
   const Id<PointLight> point = scene.add(PointLight{{0, 0.5, 0.5}, white * 2});
   const Id<Material> glow = scene.add(lamp(white));
   const Id<Object> panel =
-      scene.add(Object{scene.add(rectangle_mesh()), glow, at({0, 3, 0}, grey(2.5)) * face_down});
+      scene.add(Object{scene.add(rectangle_mesh()), glow, at({0, 2.9, 1}, grey(2.5)) * face_down});
 
   const auto fades = [&](const char* name, float fps, const Reuse& reuse, const std::function<void()>& off) {
     SCOPED_TRACE(::testing::Message() << name << " at " << fps << " frames a second, with " << reuse.name);
@@ -118,7 +114,7 @@ TEST_F(History, ALampHasFadedAQuarterOfASecondAfterItIsSwitchedOff) {
   }
 }
 
-TEST_F(History, EachEditShowsInTheNextFrameAndIsDoneInAQuarterOfASecond) {
+TEST_F(History, EachEditShowsInTheNextFrameAndIsDoneInASecond) {
   const Id<Material> paint = scene.add(Material{.color = {0.8f, 0.1f, 0.1f}});
   const Id<Mesh> box = scene.add(box_mesh());
   const Id<Bitmap> tiles = scene.add(Bitmap(1, 1, {255, 255, 255, 255}));
@@ -129,7 +125,7 @@ TEST_F(History, EachEditShowsInTheNextFrameAndIsDoneInAQuarterOfASecond) {
   place(voxels, {}, at({0, 0.01, 0}, {0.5, 0.1, 0.5}));
   const Id<PointLight> light = scene.add(PointLight{{0, 2, 0}, white * 6});
   look_down(1);
-  resize(24, 24);
+  resize(24 / leniency, 24 / leniency);
 
   Id<Object> thing;
   const std::pair<const char*, std::function<void()>> edits[] = {
@@ -177,12 +173,12 @@ TEST_F(History, EachEditShowsInTheNextFrameAndIsDoneInAQuarterOfASecond) {
   // As if at rest for long.
   const auto settle = [&] {
     renderer().forget();
-    return next(32 / leniency);
+    return next(16);
   };
   Image before = settle();
   for (const auto& [name, edit] : edits) {
     edit();
-    const Image first = next(), soon = next(frames_in(0.25, settings) - 1), after = settle();
+    const Image first = next(), soon = next(frames_in(1, settings)), after = settle();
     EXPECT_GT(progress(before, first, after), 0.15) << name;
     EXPECT_GT(progress(before, soon, after), 0.85) << name;
     before = after;

@@ -116,13 +116,12 @@ inline void build_showroom(Take& take) {
   take.settings.environment.radiance = {0.1f, 0.1f, 0.1f};
 }
 
-/// A closed, dark shaft 30 high with bright walls. The cache's cells are a share of the picture's height, so
-/// here there are few enough for a small picture to fill them.
-inline void build_shaft(Take& take) {
-  take.place(box_mesh(), {.color = {0.9f, 0.85f, 0.8f}}, at({}, {3, 30, 3}));
-  take.look({0, 0, 1.4}, {0, 0, -13}, 90);
-  take.settings.camera.projection = Projection::orthographic;
-  take.resize(10, 100);
+/// A closed, dark room of side 6. Its walls are bright, so that most light comes through the cache.
+inline void build_room(Take& take) {
+  take.place(box_mesh(), {.color = {0.9f, 0.85f, 0.8f}}, at({}, grey(6)));
+  take.settings.environment.radiance = black;
+  take.look({0, 0, 2.9}, {}, 70);
+  take.resize(36, 24);
 }
 
 inline constexpr Projection projections[] = {Projection::perspective, Projection::orthographic,

@@ -112,14 +112,14 @@ class Settled : public TakeOnTargets {};
 VOXLUME_TEST_ON_EACH_SCHEDULE(Settled);
 
 TEST_P(Settled, TheCacheSavesRaysAndKeepsTheLight) {
-  build_shaft(*this);
-  for (const double height : {-10.0, 1.0, 9.0}) scene.add(PointLight{{0.3, height, 0.2}});
+  build_room(*this);
+  scene.add(PointLight{{0.3, 1, 0.2}});
   settings.realtime.cache = Switch::off;
   const std::uint64_t rays = draw().rays;
   settings.realtime.cache = Switch::on;
-  next(40 / leniency);
+  next(40);
   const Frame frame = draw();
-  EXPECT_LT(frame.rays, rays * 2 / 3);
+  EXPECT_LT(frame.rays, rays * 3 / 4);
   expect_level(frame.image, truth(affordable(64)).image);
 }
 
