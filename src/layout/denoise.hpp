@@ -19,13 +19,12 @@ struct Accumulation {
   float longest, recent;   ///< In frames.
   float longest_mirrored;  ///< For a smooth reflection that slides over its surface.
   float nudge_x, nudge_y;  ///< Toward where the last frame's jitter saw what this one does.
-  float alike, enough, partial, shortest;
+  bool camera_moved;
   bool drifts;
   bool mirrors;  ///< A sample's fourth channel is how far it moves like an image, or negative.
 };
 
 struct Steadying {
-  float young;
   float recent;
   float deviations;  ///< How far the long history may stray from the short one's neighbourhood; 0 for any.
 };

@@ -41,7 +41,6 @@ struct Cache {
   bool counts_bounces;  ///< So few are allowed that light after each has its own cells.
   /// A cell is the power of two next under `cell_width + distance * cell_angle`.
   float cell_width, cell_angle;
-  float near;
 };
 
 /// How the cache takes in a frame's samples.
@@ -75,8 +74,10 @@ struct Realtime {
   struct Pictures {
     Picture depth, ids, motion;  ///< The visibility buffer.
     /// With detours: each pixel's `Route`, its last leg and then its side branches, and what is in front.
-    Picture route, legs, front_position, front_normal, front_motion;
-    Picture emitted;  ///< And alpha.
+    Picture route, legs, front_normal;
+    Picture front_position;  ///< And its distance, if it is a flat mirror.
+    Picture front_motion;    ///< And that of a point twice as far away.
+    Picture emitted;         ///< And alpha.
     Picture position, normal, albedo, gloss_albedo;
     Picture drift;         ///< How far along its normal the surface was in the last frame.
     Picture image_motion;  ///< Of a point twice as far away.

@@ -107,11 +107,10 @@ class Cache {
     return found;
   }
 
-  /// Whether a ray's lobe is wider than a cell where it lands.
-  [[nodiscard]] VOXLUME_KERNEL Mask blurs(const Path& path, const Hit& hit, Float size) const {
+  /// Whether a ray's lobe is about as wide as a cell where it lands.
+  [[nodiscard]] VOXLUME_KERNEL static Mask blurs(const Path& path, const Hit& hit, Float size) {
     return square(hit.t + path.straight) >
-           square(size * now_.cache.near) *
-               select(has_any(path.state, path_diffused), 1.0f, max(path.pdf, 1.0f));
+           square(0.4f * size) * select(has_any(path.state, path_diffused), 1.0f, max(path.pdf, 1.0f));
   }
 
  private:

@@ -39,7 +39,7 @@ class CacheUpdate : public Stage {
     const CellKey key = cache.key(landing.position, landing.normal, size, path.bounces());
     const Mask records = landing.matte & (path.pixel < vertices * rows.pixels);
     const Mask ends =
-        cache.end_paths(now.cache.on ? landing.matte & !records & cache.blurs(path, hit, size) : no_lanes(),
+        cache.end_paths(now.cache.on ? landing.matte & !records & Cache::blurs(path, hit, size) : no_lanes(),
                         key, frame, landing, path, rows);
     ray.t_max = select(ends, -1.0f, ray.t_max);
     if (!any(records)) return;

@@ -55,7 +55,7 @@ VOXLUME_KERNEL void accumulate(Pixel pixel, const layout::Accumulation& how, Inp
     VOXLUME_UNROLL
     for (int i = 0; i < 4; ++i) {
       const int across = x + i % 2, down = y + i / 2;
-      const Mask same = lanes & (dot(last_normal.beside(across, down).vec3(), n) > how.alike) &
+      const Mask same = lanes & (dot(last_normal.beside(across, down).vec3(), n) > 0.9f) &
                         (abs(dot(last_position.beside(across, down).vec3(), n) - height) < tolerance);
       const Float weight =
           select(same, (i % 2 == 0 ? 1.0f - share.x : share.x) * (i < 2 ? 1.0f - share.y : share.y), 0.0f);
@@ -68,13 +68,16 @@ VOXLUME_KERNEL void accumulate(Pixel pixel, const layout::Accumulation& how, Inp
 
   const Vec3 color = select(lit, min(sample.vec3(), splat(1e12f)), splat(0.0f)),
              before{old[0], old[1], old[2]};
-  // Each move blurs a history, most of all at an edge, so it is no longer than its noise calls for.
-  if (how.enough > 0)
-    longest = min(longest, how.shortest + old[layout::history_variance] /
-                                              max(square(how.enough * luminance(before)), 1e-30f));
-  const Float length =
-                  min(old[layout::history_length] * (1.0f - how.partial * (1.0f - total)) + 1.0f, longest),
-              gain = 1.0f / length, level = luminance(color);
+  Float length = old[layout::history_length];
+  if (how.camera_moved) {
+    // Each move blurs a history, most of all at an edge, so it is no longer than it takes to bring its noise
+    // to a quarter.
+    longest =
+        min(longest, 3.0f + old[layout::history_variance] / max(square(0.25f * luminance(before)), 1e-30f));
+    length = length * mix(0.3f, 1.0f, total);
+  }
+  length = min(length + 1.0f, longest);
+  const Float gain = 1.0f / length, level = luminance(color);
   history.set(0, mix(before, color, gain));
   history.set(layout::history_variance,
               (1.0f - gain) * (old[layout::history_variance] + gain * square(level - luminance(before))));
@@ -116,7 +119,7 @@ VOXLUME_KERNEL void steady(Pixel /*pixel*/, const layout::Steadying& how, Input 
   // A young history knows little of its variance, and asks its neighbours.
   signal.set(0, color);
   const Float frames = max(length, 1.0f);
-  signal.set(3, (variance + how.young * spread / square(frames)) / frames);
+  signal.set(3, (variance + 10.0f * spread / square(frames)) / frames);
 }
 VOXLUME_PASS(steady)
 

@@ -29,6 +29,7 @@ class Glass : public Stage {
   }
 
   VOXLUME_KERNEL void meet(Ray& ray, Path& path, const Hit& hit, Mask active, int depth) const {
+    if (depth == 1) rows.add(active, path.pixel, {splat(0.0f), min(hit.t, sky_distance)});
     const Mask collides = (hit.source == layout::hit_nothing) & (ray.t_max < far_away);
     Mask ends = depth == 1 ? has_any(path.state, path_veiled) & !collides : no_lanes();
     active = active & !ends & (hit.source != layout::hit_nothing);
@@ -41,7 +42,7 @@ class Glass : public Stage {
       const Vec3 place =
           landing.position + Basis(landing.normal).to_world({u.x - 0.5f, u.y - 0.5f, 0.0f}) * size;
       const Mask wanted =
-          landing.matte & (has_none(path.state, path_diffused) | cache.blurs(path, hit, size));
+          landing.matte & (has_none(path.state, path_diffused) | Cache::blurs(path, hit, size));
       ends = ends | cache.end_paths(wanted, cache.key(place, landing.normal, size, path.bounces()), frame,
                                     landing, path, rows);
     }
@@ -50,10 +51,14 @@ class Glass : public Stage {
 
   VOXLUME_KERNEL void finish(Pixel pixel, Int index) const {
     const Output glass(pictures().glass, pixel);
-    if (now.branch == 0) glass.set(0, splat(0.0f));
+    for (int c = 0; c < 4 && now.branch == 0; ++c) glass.set(c, Float(0.0f));
     if (!any(wanted_at(pixel))) return;
     const float share = now.branch < layout::side_branches ? 1 : 1.0f / (1 << layout::frosted_sample_bits);
-    glass.set(0, glass.vec3() + rows.get(index, 0).color * share);
+    const auto [light, distance] = rows.get(index, 0);
+    glass.set(0, glass.vec3() + light * share);
+    const Float mirror = Input(pictures().front_position, pixel)[3];
+    if (now.branch == 0)
+      glass.set(3, select(wanted_at(pixel) & (mirror > 0.0f), image_share(mirror, distance), 0.0f));
   }
 
  private:

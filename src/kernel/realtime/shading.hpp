@@ -45,7 +45,7 @@ class Shading : public Stage {
     if (!(now.cache.on || resamples) || !any(active)) return;
     const Cache cache(now, frame.camera);
     const Float size = cache.cell_size(ray.at(hit.t));
-    const Mask blurs = now.cache.on ? active & cache.blurs(path, hit, size) : no_lanes();
+    const Mask blurs = now.cache.on ? active & Cache::blurs(path, hit, size) : no_lanes();
     if (!resamples && !any(blurs)) return;
     const Landing landing = land(scene, ray, path, hit, active);
     if (resamples) {
@@ -96,7 +96,7 @@ class Shading : public Stage {
          (bounced + resampled) * (splat(1.0f) - share));
     const Float depth = Input(pictures().depth, pixel)[0];
     specular.set(3, select(lit & (mirroring >= 0.0f) & (bounce.fourth > 0.0f),
-                           2.0f * mirroring * bounce.fourth / (depth + bounce.fourth), -1.0f));
+                           mirroring * image_share(depth, bounce.fourth), -1.0f));
   }
 
  private:

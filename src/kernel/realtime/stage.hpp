@@ -63,6 +63,10 @@ struct View {
 /// Stands for the sky's distance, with room to be squared.
 inline constexpr float sky_distance = 1e15f;
 
+/// How a reflection from `beyond` a flat mirror moves: 0 as the mirror does, and 1 as a point twice as far
+/// away.
+VOXLUME_KERNEL Float image_share(Float mirror, Float beyond) { return 2.0f * beyond / (mirror + beyond); }
+
 struct Stage {
   static constexpr bool has_paths = false;
   /// Its paths go only where `meet` takes them, and its first rays come from the camera in small squares.

@@ -115,7 +115,9 @@ class Visibility : public Stage {
     if (const Mask front = (forks | fork.frosted) & has_none(branches.route, route_front); any(front)) {
       branches =
           select(front, {branches.route | route_front, branches.total, distance, hit.source}, branches);
-      rows.set(front, pixel, row_front, {vertex.point().shading_normal, 0.0f});
+      rows.set(front, pixel, row_front,
+               {vertex.point().shading_normal,
+                select(forks & has_none(vertex.point().bits, point_curved), 1.0f, 0.0f)});
     }
     if (any(branches.route != 0)) rows.set(active, pixel, row_branches, branches);
     if (const Mask glows = fork.follows & vertex.emits(); any(glows))
@@ -185,12 +187,16 @@ class Visibility : public Stage {
     const Mask glass = has_any(route, route_front), some = glass | has_any(route, route_branch);
     if (!any(some)) return normal.set(0, splat(0.0f));
     const Branches branches = rows.get<Branches>(index, row_branches);
-    const Vec3 point = ray.at(select(glass, branches.front_distance, min(hit.t, sky_distance)));
-    normal.set(0, select(glass, rows.get(index, row_front).color, select(some, -ray.direction, splat(0.0f))));
+    const auto [glass_normal, flat] = rows.get(index, row_front);
+    const Float distance = select(glass, branches.front_distance, min(hit.t, sky_distance));
+    normal.set(0, select(glass, glass_normal, select(some, -ray.direction, splat(0.0f))));
     normal.set(3, select(glass, 0.0f, 1.0f));
-    Output(pictures().front_position, pixel).set(0, point);
-    Output(pictures().front_motion, pixel)
-        .set(0, motion_of(point, displacement(select(glass, branches.front_source, 0), point)));
+    const Output position(pictures().front_position, pixel), motion(pictures().front_motion, pixel);
+    position.set(0, ray.at(distance));
+    position.set(3, select(glass, distance * flat, 0.0f));
+    motion.set(0, motion_of(ray.at(distance),
+                            displacement(select(glass, branches.front_source, 0), ray.at(distance))));
+    motion.set(2, motion_of(ray.at(2.0f * distance), splat(0.0f)));
   }
 };
 

@@ -3,7 +3,6 @@
 #include <cmath>
 
 #include "denoise_passes.hpp"
-#include "render/realtime/tune.hpp"
 
 namespace voxlume::render {
 
@@ -24,42 +23,33 @@ void Denoiser::run(const Moment& moment, const layout::Camera& camera, const Sur
   }
   std::swap(history_, last_history_);
 
-  const bool calm = !moment.camera_moved && !moment.lately_changed;
+  const bool glass = signal_ == Signal::glass, mirrors = signal_ != Signal::diffuse;
   const float longest = moment.frames_in(moment.lately_relit ? 0.08f
-                                         : calm              ? 4
-                                                             : tune("longest", 0.5f)),
-              recent = moment.frames_in(tune("recent", 0.12f));
+                                         : moment.calm()     ? 4
+                                                             : 0.5f),
+              recent = moment.frames_in(0.12f);
   // Glass and fog have guides that are only roughly right.
-  const layout::Footprint footprint =
-      footprint_of(camera, signal_ == Signal::glass ? 16 : tune("foot", 0.7f));
+  const layout::Footprint footprint = footprint_of(camera, glass ? 16 : 0.7f);
   const auto nudge = [](float change) { return std::copysign(0.02f, change); };
   const layout::Accumulation accumulation{
       .footprint = footprint,
       .longest = longest,
       .recent = std::min(recent, longest),
       .longest_mirrored =
-          moment.camera_moved ? std::min(longest, moment.frames_in(tune("mirrored", 0.3f))) : longest,
+          moment.camera_moved ? std::min(longest, moment.frames_in(glass ? 0.13f : 0.2f)) : longest,
       .nudge_x = nudge(moment.jitter_x - moment.last_jitter_x),
       .nudge_y = nudge(moment.jitter_y - moment.last_jitter_y),
-      .alike = tune("alike", 0.9f),
-      .enough = moment.camera_moved ? tune("enough", 0.25f) : 0,
-      .partial = moment.camera_moved ? tune("partial", 0.7f) : 0,
-      .shortest = tune("shortest", 3),
+      .camera_moved = moment.camera_moved,
       .drifts = static_cast<bool>(surfaces.drift),
-      .mirrors = signal_ == Signal::specular};
+      .mirrors = mirrors};
   run_pass(*device_, passes::accumulate, accumulation,
            {signal, surfaces.now.position, surfaces.now.normal, surfaces.drift ? surfaces.drift : signal,
-            surfaces.motion, accumulation.mirrors ? surfaces.image_motion : surfaces.motion,
-            surfaces.last.position, surfaces.last.normal, last_history_, history_});
-
-  // Diffuse light does not lag unless the scene changes.
-  const bool may_lag =
-      moment.lately_changed || (moment.camera_moved && (signal_ != Signal::diffuse || tune("lag", 1) > 0));
-  run_pass(*device_, passes::steady,
-           layout::Steadying{tune("young", 10), recent, may_lag ? tune("clamp", 1.5f) : 0},
+            surfaces.motion, surfaces.image_motion, surfaces.last.position, surfaces.last.normal,
+            last_history_, history_});
+  run_pass(*device_, passes::steady, layout::Steadying{recent, moment.calm() ? 0 : 1.25f},
            {history_, history_, signal});
-  blur(*device_, {footprint, 1, tune("phi", 3), signal_ != Signal::diffuse, tune("strict", 8)},
-       static_cast<int>(tune("steps", 4)), surfaces.now, signal, spare);
+  blur(*device_, {.footprint = footprint, .step = 1, .deviations = 3, .glossy = mirrors, .strictness = 8}, 4,
+       surfaces.now, signal, spare);
 }
 
 }  // namespace voxlume::render

@@ -4,8 +4,6 @@
 
 #include "compose_passes.hpp"
 
-#include "render/realtime/tune.hpp"
-
 namespace voxlume::render {
 namespace {
 
@@ -16,6 +14,8 @@ using layout::Stage;
 constexpr float cell_pixels = 40, cell_share = 1.0f / 16, widest_cell = 0.16f;
 /// With this many, it hardly matters how many a path has left.
 constexpr int endless_bounces = 16;
+/// In frames. More makes a sample linger, and the denoiser then takes it for detail.
+constexpr float most_confidence = 4;
 constexpr int cache_row = 1024;
 
 int squares(int pixels, int side) { return (pixels + side - 1) / side; }
@@ -61,9 +61,9 @@ Lighting::Lighting(device::Device& device, const Plan& plan, int width, int heig
     add("legs", layout::leg_channels * (plan.glass ? 1 + layout::side_branches : 1));
   }
   if (plan.glass) {
-    add("front_motion", 2);
-    for (const char* name : {"front_position", "last_front_position"}) add(name, 3);
-    for (const char* name : {"front_normal", "last_front_normal", "glass"}) add(name, 4);
+    for (const char* name : {"front_position", "last_front_position", "front_motion", "front_normal",
+                             "last_front_normal", "glass"})
+      add(name, 4);
   }
   const auto add_table = [&](const char* name, int words) { buffers_[name] = Buffer(device, words, 1, 1); };
   if (plan.restir_di) {
@@ -86,25 +86,25 @@ void Lighting::add(const std::string& name, int channels) {
 
 layout::Realtime Lighting::arguments(const Job& job) const {
   const layout::Frame& frame = job.setup.frame;
-  const layout::Footprint cell = footprint_of(
-      frame.camera, std::max(cell_pixels * tune("cell", 1), static_cast<float>(height_) * cell_share));
-  layout::Realtime now{.columns = width_,
-                       .rows = height_,
-                       .frame = job.moment.frame % (1 << 22),
-                       .last_camera = job.last_camera,
-                       .jitter_x = job.moment.jitter_x,
-                       .jitter_y = job.moment.jitter_y,
-                       .white = job.white,
-                       .cone_share = job.scale / 2,
-                       .detours = plan_.detours,
-                       .layered = plan_.layered,
-                       .glass = plan_.glass,
-                       .restir_di = plan_.restir_di,
-                       .restir_gi = plan_.restir_gi,
-                       .unbiased = plan_.unbiased,
-                       .light = light_for(job.shown),
-                       .cache = {plan_.cache, frame.bounces < endless_bounces, cell.width,
-                                 std::min(cell.angle, widest_cell), tune("near", 1)}};
+  const layout::Footprint cell =
+      footprint_of(frame.camera, std::max(cell_pixels, static_cast<float>(height_) * cell_share));
+  layout::Realtime now{
+      .columns = width_,
+      .rows = height_,
+      .frame = job.moment.frame % (1 << 22),
+      .last_camera = job.last_camera,
+      .jitter_x = job.moment.jitter_x,
+      .jitter_y = job.moment.jitter_y,
+      .white = job.white,
+      .cone_share = job.scale / 2,
+      .detours = plan_.detours,
+      .layered = plan_.layered,
+      .glass = plan_.glass,
+      .restir_di = plan_.restir_di,
+      .restir_gi = plan_.restir_gi,
+      .unbiased = plan_.unbiased,
+      .light = light_for(job.shown),
+      .cache = {plan_.cache, frame.bounces < endless_bounces, cell.width, std::min(cell.angle, widest_cell)}};
   using P = layout::Realtime::Pictures;
   static constexpr std::pair<const char*, layout::Picture P::*> named[] = {
       {"depth", &P::depth},
@@ -182,8 +182,8 @@ void Lighting::update_cache(const Job& job) {
   const Moment& moment = job.moment;
   const CacheTables& cache = *job.cache;
   layout::Realtime now = arguments(job);
-  now.columns = squares(width_, static_cast<int>(tune("spacing", layout::cache_path_spacing)));
-  now.rows = squares(height_, static_cast<int>(tune("spacing", layout::cache_path_spacing)));
+  now.columns = squares(width_, layout::cache_path_spacing);
+  now.rows = squares(height_, layout::cache_path_spacing);
   // Old light must not come back through the ends of these paths.
   now.cache.on = !moment.relit;
   // Its samples have not yet been dimmed by the bounces before them.
@@ -203,7 +203,7 @@ void Lighting::reuse(const Job& job, bool direct) {
   now.pictures.reservoirs = buffers_[direct ? "direct" : "indirect"];
   now.pictures.last_reservoirs = buffers_[direct ? "last_direct" : "last_indirect"];
   // A reservoir holds its light as it was.
-  now.most_confidence = job.moment.relit ? 0 : tune(direct ? "mdi" : "mgi", direct ? 8 : 4);
+  now.most_confidence = job.moment.relit ? 0 : most_confidence;
   layout::Frame frame = job.setup.frame;
   if (direct) {
     layout::Realtime pools = now;
@@ -237,7 +237,8 @@ void Lighting::draw_glass(const Job& job) {
   glass_.run(job.moment, job.setup.frame.camera,
              {{buffers_["front_position"], buffers_["front_normal"]},
               {buffers_["last_front_position"], buffers_["last_front_normal"]},
-              buffers_["front_motion"]},
+              buffers_["front_motion"],
+              buffers_["front_motion"].channels(2, 2)},
              buffers_["glass"], buffers_["spare"]);
 }
 

@@ -11,12 +11,13 @@ namespace voxlume::render {
 struct Moment {
   int frame = 0;  ///< Since all history was forgotten.
   float fps = 30;
-  bool camera_moved = false, scene_changed = false;
+  bool camera_moved = false;
   bool relit = false;           ///< Some light has changed in this frame.
   bool lately_relit = false;    ///< Or just before it.
   bool lately_changed = false;  ///< The same for the scene.
   float jitter_x = 0, jitter_y = 0, last_jitter_x = 0, last_jitter_y = 0;  ///< In traced pixels.
 
+  [[nodiscard]] bool calm() const { return !camera_moved && !lately_changed; }
   [[nodiscard]] float frames_in(float seconds) const { return std::max(seconds * fps, 1.0f); }
 };
 

@@ -111,7 +111,7 @@ void RealtimeMode::follow(const Job& job, const FrameSetup& setup, bool repeated
   moment_ = {.frame = frame,
              .fps = settings.sampling.fps,
              .camera_moved = job.camera != last_->camera,
-             .scene_changed = changed,
+
              .relit = relit,
              .lately_relit = since_relit_ < settling_seconds,
              .lately_changed = since_changed_ < 4 * settling_seconds && frame > 0,
@@ -142,6 +142,8 @@ void RealtimeMode::draw_one(const Job& job, bool repeated, Frame& report) {
   setup.frame.camera.has_lens = false;
 
   const Plan plan(job.built, setup, settings);
+  // Pools are shared, and so favour near lamps far less than the tree does; bounces must find those.
+  if (plan.restir_di) setup.scene.lamps.reach /= 8;
   if (!lighting_ || !lighting_->suits(plan, traced.film.width, traced.film.height))
     lighting_.emplace(device_, plan, traced.film.width, traced.film.height);
   if (plan.cache && !cache_) cache_.emplace(device_);

@@ -1,6 +1,5 @@
 #include "render/realtime/upscaler.hpp"
 
-#include "render/realtime/tune.hpp"
 #include "upscale_passes.hpp"
 
 namespace voxlume::render {
@@ -24,8 +23,7 @@ class TemporalUpscaler final : public Upscaler {
                 scale_y = static_cast<float>(traced.height) / static_cast<float>(film.height);
     // A frame brings each pixel this much weight, on average.
     const float per_frame = scale_x * scale_y;
-    const bool forgets = moment.frame == 0 || !input.temporal,
-               calm = !moment.camera_moved && !moment.lately_changed;
+    const bool forgets = moment.frame == 0 || !input.temporal, calm = moment.calm();
     const auto weight_of = [&](float seconds) {
       return forgets ? 0 : per_frame * (moment.frames_in(moment.lately_relit ? 0.06f : seconds) - 1);
     };
@@ -40,14 +38,14 @@ class TemporalUpscaler final : public Upscaler {
                                 .filling = native            ? 0
                                            : !input.temporal ? 1e4f
                                            : calm            ? 0.004f
-                                                             : tune("fill", 0.02f),
+                                                             : 0.02f,
                                 .most_weight_still = weight_of(!calm         ? 0.6f
                                                                : input.exact ? 1e5f
                                                                              : 2),
-                                .most_weight_moving = weight_of(tune("taa", native ? 0.14f : 0.3f)),
-                                .sharpness = soft ? tune("sharp", 0.7f) : 1,
-                                .trust = moment.lately_changed ? 0 : tune("trust", 0.9f),
-                                .limit = tune("limit", 1) * input.white,
+                                .most_weight_moving = weight_of(native ? 0.14f : 0.3f),
+                                .sharpness = soft ? 0.7f : 1,
+                                .trust = moment.lately_changed ? 0 : 0.9f,
+                                .limit = input.white,
                                 .splits = !forgets && moment.camera_moved,
                                 .reacts = static_cast<bool>(input.reactive),
                                 .clamps = !forgets && !calm};
