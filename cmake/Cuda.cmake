@@ -3,7 +3,7 @@
 option(VOXLUME_CUDA "Compile the kernels for CUDA too, if nvcc is there" ON)
 
 # Machine code runs on later cards of the same generation; the driver compiles the PTX for newer ones.
-set(VOXLUME_CUDA_CODE sm_75 sm_80 sm_90 compute_90 CACHE STRING "The machine code (sm_) and PTX (compute_) to build")
+set(VOXLUME_CUDA_CODE sm_75 sm_80 sm_90 compute_75 CACHE STRING "The machine code (sm_) and PTX (compute_) to build")
 
 set(VOXLUME_HAS_CUDA OFF)
 if(VOXLUME_CUDA)
@@ -16,8 +16,12 @@ endif()
 
 # Makes the fatbin from one source, and leaves ptxas's report of registers and spills beside it in <fatbin>.log.
 function(voxlume_compile_for_cuda fatbin source)
+  # All machine code is assembled from the oldest PTX, as making that takes most of the time.
+  list(TRANSFORM VOXLUME_CUDA_CODE REPLACE "^[a-z]+_" compute_ OUTPUT_VARIABLE architectures)
+  list(SORT architectures COMPARE NATURAL)
+  list(GET architectures 0 oldest)
   foreach(code ${VOXLUME_CUDA_CODE})
-    string(REPLACE sm_ compute_ architecture ${code})
+    string(REGEX REPLACE "^sm_.*" ${oldest} architecture ${code})
     list(APPEND flags -gencode arch=${architecture},code=${code})
   endforeach()
   if(VOXLUME_WERROR)

@@ -83,11 +83,14 @@ TEST_P(Sequences, RaysBoundsAndLampsAgreeAfterEveryStep) {
 // Both draw the same random numbers, so all but a few pixels are the same. After a second bounce they would
 // not: roulette there goes by the last bits of a direction.
 TEST_P(Sequences, PicturesAgreeAfterEveryStep) {
-  const Settings settings{
-      .camera = {.eye = Double3{1, 4, 9}, .target = Double3{}, .fov_degrees = 55},
-      .film = {.width = 24, .height = 24},
-      .sampling = {.spp = 2, .bounces = 1, .denoise = Denoise::off, .lamps = LampSampler::power},
-      .environment = {.radiance = Color{0.2f, 0.2f, 0.2f}}};
+  const Settings settings{.camera = {.eye = Double3{1, 4, 9}, .target = Double3{}, .fov_degrees = 55},
+                          .film = {.width = 24, .height = 24},
+                          // One sample. With `spp`, a renderer would build all anew.
+                          .sampling = {.time_limit_seconds = 1e-9f,
+                                       .bounces = 1,
+                                       .denoise = Denoise::off,
+                                       .lamps = LampSampler::power},
+                          .environment = {.radiance = Color{0.2f, 0.2f, 0.2f}}};
   Editor editor(100 + GetParam());
   Renderer renderer(target_options()), other(target_options());
   renderer.render(editor.scene, settings);
