@@ -74,6 +74,7 @@ struct Frame {
   Camera camera;        ///< As used, with its eye and target filled in.
   std::uint64_t rays = 0;
   double samples_per_pixel = 0;  ///< The mean over the picture.
+  float scale = 1;               ///< At which real time traced it.
   double upload_ms = 0;          ///< Building what changed in the scene.
   std::vector<PassTime> passes;  ///< All other work.
   std::vector<std::string> warnings;

@@ -78,6 +78,7 @@ struct Effects {
   float aberration = 0;  ///< How far red and blue part at the corners, as a share of the picture's height.
   float grain = 0;       ///< Its deviation at middle grey, as a share of white. For 8-bit output.
   float shutter = 0;     ///< In real time: the share of a frame over which motion blurs.
+  bool operator==(const Effects&) const = default;
 };
 
 struct Film {

@@ -1,8 +1,7 @@
 #include "render/realtime/lighting.hpp"
 
-#include <cmath>
-
 #include "compose_passes.hpp"
+#include "resolve_passes.hpp"
 
 namespace voxlume::render {
 namespace {
@@ -185,15 +184,15 @@ void Lighting::update_cache(const Job& job) {
   now.columns = squares(width_, layout::cache_path_spacing);
   now.rows = squares(height_, layout::cache_path_spacing);
   // Old light must not come back through the ends of these paths.
-  now.cache.on = !moment.relit;
+  now.cache.on = !moment.newly_relit;
   // Its samples have not yet been dimmed by the bounces before them.
   layout::Frame frame = job.setup.frame;
   frame.indirect_limit *= 4;
   frame.fog_light = false;
   run(job, Stage::CacheUpdate, frame, now);
-  const layout::CacheAging aging{
-      moment.relit ? 0 : 1 - 1 / moment.frames_in(moment.lately_changed ? 0.3f : 2), moment.frames_in(1),
-      job.white};
+  const float seconds = moment.lately_relit ? 0.07f : moment.lately_changed ? 0.3f : 2;
+  const layout::CacheAging aging{moment.newly_relit ? 0 : 1 - 1 / moment.frames_in(seconds),
+                                 moment.frames_in(1), job.white};
   run_pass(device_, passes::resolve_cache, aging,
            {cache.keys, cache.claims, cache.light, cache.sums, cache.idle});
 }

@@ -13,7 +13,8 @@ struct Moment {
   float fps = 30;
   bool camera_moved = false;
   bool relit = false;           ///< Some light has changed in this frame.
-  bool lately_relit = false;    ///< Or just before it.
+  bool newly_relit = false;     ///< And none had for a while.
+  bool lately_relit = false;    ///< In this frame or just before it.
   bool lately_changed = false;  ///< The same for the scene.
   float jitter_x = 0, jitter_y = 0, last_jitter_x = 0, last_jitter_y = 0;  ///< In traced pixels.
 

@@ -11,8 +11,8 @@
 namespace voxlume::render {
 namespace {
 
-/// Above 8K, and within what an `int` counts of a frame's reservoirs.
-constexpr std::int64_t most_pixels = 1 << 26;
+/// 8K, and within what an `int` counts of a frame's reservoirs.
+constexpr std::int64_t most_pixels = 1 << 25;
 /// For this long after a change, histories are short.
 constexpr float settling_seconds = 0.25f;
 constexpr int frames_between_metering = 16;
@@ -104,15 +104,20 @@ void RealtimeMode::follow(const Job& job, const FrameSetup& setup, bool repeated
                     std::tie(old.environment, old.sun, old.fog, old.ground) !=
                         std::tie(settings.environment, settings.sun, settings.fog, settings.ground) ||
                     std::tie(sun.x, sun.y, sun.z) != std::tie(last_->sun.x, last_->sun.y, last_->sun.z));
-  const bool changed = relit || (frame > 0 && changes.any);
+  // What a pass of the user's does to the light may differ in any frame.
+  const bool has_passes =
+      std::ranges::any_of(job.passes, [](const Pass& pass) { return pass.after != PassPoint::tone_map; });
+  const bool changed =
+      relit || has_passes || old.film.effects != settings.film.effects || (frame > 0 && changes.any);
+  const bool newly_relit = relit && since_relit_ >= settling_seconds;
   since_relit_ = relit ? 0 : since_relit_ + 1 / settings.sampling.fps;
   since_changed_ = changed ? 0 : since_changed_ + 1 / settings.sampling.fps;
   const bool jitters = settings.realtime.antialias;
   moment_ = {.frame = frame,
              .fps = settings.sampling.fps,
              .camera_moved = job.camera != last_->camera,
-
              .relit = relit,
+             .newly_relit = newly_relit,
              .lately_relit = since_relit_ < settling_seconds,
              .lately_changed = since_changed_ < 4 * settling_seconds && frame > 0,
              .jitter_x = jitters ? jitter(frame, settings.sampling.seed, 0.7548776662466927) : 0,
@@ -141,6 +146,7 @@ void RealtimeMode::draw_one(const Job& job, bool repeated, Frame& report) {
   passes_.begin(job.passes, settings, setup.frame.camera, moment_.frame);
   setup.frame.camera.has_lens = false;
 
+  report.scale = scale;
   const Plan plan(job.built, setup, settings);
   // Pools are shared, and so favour near lamps far less than the tree does; bounces must find those.
   if (plan.restir_di) setup.scene.lamps.reach /= 8;
