@@ -5,6 +5,7 @@
 #include <mutex>
 
 #include "base/stopwatch.hpp"
+#include "render/still_denoiser.hpp"
 
 namespace voxlume::render {
 namespace {
@@ -30,15 +31,17 @@ struct TileState {
 class PathMode {
  public:
   PathMode(device::Device& device, const layout::Scene& scene, const layout::Frame& view,
-           const Settings& settings, const ProgressCallback& progress, Frame& frame)
+           const Settings& settings, const ProgressCallback& progress, Frame& frame, Raster<float>& variance)
       : sampling_(settings.sampling),
         gain_(std::exp2(settings.film.exposure_ev)),
         progress_(progress),
         image_(frame.image),
-        alpha_(frame.alpha) {
+        alpha_(frame.alpha),
+        variance_(variance) {
     image_ = Image(settings.film.width, settings.film.height);
     if (view.transparent) alpha_ = Raster<float>(image_.width, image_.height);
-    for (const layout::Tile& tile : tiles_of(settings.film, 0)) tiles_.push_back({tile});
+    if (sampling_.denoise == Denoise::builtin) variance_ = Raster<float>(image_.width, image_.height, -1);
+    for (const layout::Tile& tile : tiles_of(image_.width, {0, image_.height}, 0)) tiles_.push_back({tile});
     for (std::vector<TileState*> pass = plan(); !pass.empty() && !stopped_; pass = plan()) {
       std::vector<layout::Tile> tiles(pass.size());
       std::ranges::transform(pass, tiles.begin(), &TileState::tile);
@@ -56,7 +59,14 @@ class PathMode {
   [[nodiscard]] double pixel_count() const { return static_cast<double>(image_.pixels.size()); }
   [[nodiscard]] bool until_clean() const { return !sampling_.spp && !sampling_.time_limit_seconds; }
   [[nodiscard]] double wanted_noise() const {
-    return sampling_.denoise == Denoise::oidn ? denoisable_noise : clean_noise;
+    const bool denoised = sampling_.denoise == Denoise::oidn || sampling_.denoise == Denoise::builtin;
+    return denoised ? denoisable_noise : clean_noise;
+  }
+  /// So far, with what denoising would add.
+  [[nodiscard]] double seconds_needed() const {
+    if (variance_.pixels.empty()) return clock_.seconds();
+    const double rays = pixel_count() * denoising_rays(static_cast<double>(samples_) / pixel_count());
+    return clock_.seconds() * (1 + rays / std::max(static_cast<double>(rays_), 1.0));
   }
   [[nodiscard]] double budget() const { return ray_budget * std::max(pixel_count(), least_budget_pixels); }
 
@@ -70,7 +80,7 @@ class PathMode {
       if (sampling_.spp) wanted = std::min(wanted, *sampling_.spp - done);
       if (sampling_.time_limit_seconds && done > 0) {
         // The last passes are short, so that all tiles end with nearly the same samples.
-        const double affordable = done * (*sampling_.time_limit_seconds / clock_.seconds() - 1);
+        const double affordable = done * (*sampling_.time_limit_seconds / seconds_needed() - 1);
         wanted = static_cast<int>(std::min<double>(wanted, std::max(4 * std::floor(affordable / 8), 1.0)));
       }
       if (until_clean() && done >= least_samples && (state.noise <= threshold || done >= most_samples))
@@ -123,6 +133,12 @@ class PathMode {
         Color& mean = image_.at(tile.x + x, tile.y + y);
         const Color change = Color{sum[0], sum[1], sum[2]} * per_sample - mean;
         mean = mean + change * share;
+        if (!variance_.pixels.empty() && before > 0) {
+          float& variance = variance_.at(tile.x + x, tile.y + y);
+          const float measured = std::min(luminance(change * change), 1e24f) * share * (1 - share);
+          variance =
+              variance < 0 ? measured : std::lerp(variance * (1 - share), measured, std::max(share, 0.25f));
+        }
         // A screen shows about the square root of radiance, and little change beyond white.
         const float level = std::min(luminance(mean) * gain_, 1e6f),
                     step = std::min(std::abs(luminance(change)) * gain_, 1e6f);
@@ -148,8 +164,10 @@ class PathMode {
     double fraction = until_clean() ? static_cast<double>(rays_) / expected_rays_ : 0;
     if (sampling_.spp) fraction = static_cast<double>(samples_) / (pixel_count() * *sampling_.spp);
     if (sampling_.time_limit_seconds) {
-      fraction = std::max(fraction, seconds / *sampling_.time_limit_seconds);
-      if (seconds >= *sampling_.time_limit_seconds) stopped_ = true;
+      // The first pass always ends, and until then the rays say little of the denoiser's time.
+      const double needed = static_cast<double>(samples_) < pixel_count() ? seconds : seconds_needed();
+      fraction = std::max(fraction, needed / *sampling_.time_limit_seconds);
+      if (needed >= *sampling_.time_limit_seconds) stopped_ = true;
     }
     const std::unique_lock lock(reporting_, std::try_to_lock);
     if (!progress_ || !lock || seconds < next_report_) return;
@@ -162,7 +180,7 @@ class PathMode {
   float gain_;
   const ProgressCallback& progress_;
   Image& image_;
-  Raster<float>& alpha_;
+  Raster<float>&alpha_, &variance_;
   Stopwatch clock_;
   std::vector<TileState> tiles_;
   std::atomic<std::uint64_t> rays_ = 0, samples_ = 0;
@@ -174,19 +192,21 @@ class PathMode {
 
 }  // namespace
 
-std::vector<layout::Tile> tiles_of(const Film& film, int samples) {
+std::vector<layout::Tile> tiles_of(int width, Rows rows, int samples) {
   std::vector<layout::Tile> tiles;
-  for (int y = 0; y < film.height; y += layout::tile_side) {
-    for (int x = 0; x < film.width; x += layout::tile_side)
-      tiles.push_back({x, y, std::min(layout::tile_side, film.width - x),
-                       std::min(layout::tile_side, film.height - y), 0, samples});
+  for (int y = rows.top; y < rows.top + rows.count; y += layout::tile_side) {
+    for (int x = 0; x < width; x += layout::tile_side)
+      tiles.push_back({x, y, std::min(layout::tile_side, width - x),
+                       std::min(layout::tile_side, rows.top + rows.count - y), 0, samples});
   }
   return tiles;
 }
 
-void trace_paths(device::Device& device, const layout::Scene& scene, const layout::Frame& view,
-                 const Settings& settings, const ProgressCallback& progress, Frame& frame) {
-  const PathMode mode(device, scene, view, settings, progress, frame);
+Raster<float> trace_paths(device::Device& device, const layout::Scene& scene, const layout::Frame& view,
+                          const Settings& settings, const ProgressCallback& progress, Frame& frame) {
+  Raster<float> variance;
+  const PathMode mode(device, scene, view, settings, progress, frame, variance);
+  return variance;
 }
 
 }  // namespace voxlume::render

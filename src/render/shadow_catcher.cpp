@@ -3,6 +3,7 @@
 #include "base/parallel.hpp"
 #include "base/stopwatch.hpp"
 #include "render/path_mode.hpp"
+#include "render/still_denoiser.hpp"
 
 namespace voxlume::render {
 namespace {
@@ -20,9 +21,26 @@ layout::Scene emptied(layout::Scene scene, bool has_ground) {
   return scene;
 }
 
-/// How much brighter the ground is than it would be alone, less 1, times the share of the pixel that sees it.
-float change(float lit, float lit_share, float alone, float alone_share) {
-  return alone > 0 ? std::clamp(lit * alone_share / alone - lit_share, -lit_share, 4 * lit_share) : 0;
+struct Part : Frame {
+  Raster<float> variance;  ///< Empty unless it is to be denoised.
+};
+
+/// Leaves in `lit` how many times brighter the ground is than it would be alone, premultiplied by the share
+/// of the pixel that sees it.
+void divide(Part& lit, const Frame& alone, bool is_grey) {
+  parallel_for(lit.image.pixels.size(), 4096, [&](std::size_t i) {
+    const float share = lit.alpha.pixels[i], alone_share = alone.alpha.pixels[i];
+    const auto ratio = [&](float with, float without) {
+      return without > 0 ? std::clamp(with * alone_share / without, 0.0f, 5 * share) : share;
+    };
+    const Color with = lit.image.pixels[i], without = alone.image.pixels[i];
+    const float grey = ratio(luminance(with), luminance(without));
+    lit.image.pixels[i] =
+        is_grey ? Color{grey, grey, grey}
+                : Color{ratio(with.x, without.x), ratio(with.y, without.y), ratio(with.z, without.z)};
+    if (!lit.variance.pixels.empty() && lit.variance.pixels[i] > 0)
+      lit.variance.pixels[i] *= alone_share * alone_share / std::max(luminance(without * without), 1e-12f);
+  });
 }
 
 }  // namespace
@@ -32,9 +50,8 @@ void trace_with_catcher(device::Device& device, FrameSetup setup, const Settings
   const Stopwatch clock;
   bool stopped = false;
   const auto trace = [&](const layout::Scene& scene, const Settings& with, double from, double to) {
-    Frame part;
-
-    trace_paths(
+    Part part;
+    part.variance = trace_paths(
         device, scene, setup.frame, with,
         [&](const Progress& at) {
           stopped = stopped || (progress && !progress({from + (to - from) * at.fraction, clock.seconds()}));
@@ -47,7 +64,15 @@ void trace_with_catcher(device::Device& device, FrameSetup setup, const Settings
   Settings part = settings;
   if (part.sampling.time_limit_seconds) *part.sampling.time_limit_seconds *= objects_done;
   setup.frame.pass = layout::Pass::under_ground;
-  Frame objects = trace(setup.scene, part, 0, objects_done);
+  Part objects = trace(setup.scene, part, 0, objects_done);
+  const auto denoise = [&](layout::Scene seen, bool has_ground, Part& noisy) {
+    FrameSetup guides = setup;
+    guides.scene = seen;
+    guides.scene.has_ground = has_ground;
+    if (!noisy.variance.pixels.empty()) denoise_still(device, guides, noisy.variance, noisy);
+    noisy.variance = {};
+  };
+  denoise(setup.scene, false, objects);
 
   // Both pictures of the ground have the same samples, so they are the same where nothing is in the way.
   const bool counted = settings.sampling.spp || settings.sampling.time_limit_seconds;
@@ -64,10 +89,14 @@ void trace_with_catcher(device::Device& device, FrameSetup setup, const Settings
     const double affordable = (*limit - clock.seconds()) / (1.6 * trial.seconds());
     part.sampling.spp = static_cast<int>(std::clamp<double>(affordable, 1, *part.sampling.spp));
   }
-  const Frame lit = trace(setup.scene, part, objects_done, shadows_done);
+  if (settings.sampling.denoise == Denoise::builtin) part.sampling.denoise = Denoise::builtin;
+  Part lit = trace(setup.scene, part, objects_done, shadows_done);
+  part.sampling.denoise = Denoise::off;
   part.sampling.spp = std::max(static_cast<int>(lit.samples_per_pixel), 1);
-  const Frame alone = trace(emptied(setup.scene, true), part, shadows_done, 1);
-  Frame backdrop;
+  const Part alone = trace(emptied(setup.scene, true), part, shadows_done, 1);
+  divide(lit, alone, settings.film.transparent);
+  denoise(emptied(setup.scene, true), true, lit);
+  Part backdrop;
   if (!settings.film.transparent) {
     setup.frame.pass = layout::Pass::light;
     setup.frame.transparent = setup.frame.has_media = false;
@@ -76,15 +105,11 @@ void trace_with_catcher(device::Device& device, FrameSetup setup, const Settings
   }
 
   parallel_for(objects.image.pixels.size(), 4096, [&](std::size_t i) {
-    const Color with = lit.image.pixels[i], without = alone.image.pixels[i];
-    const auto of = [&](float a, float b) {
-      return change(a, lit.alpha.pixels[i], b, alone.alpha.pixels[i]);
-    };
+    const Color gain = lit.image.pixels[i] - Color{1, 1, 1} * lit.alpha.pixels[i];
     if (settings.film.transparent) {
       float& alpha = objects.alpha.pixels[i];
-      alpha = std::min(alpha + std::max(-of(luminance(with), luminance(without)), 0.0f), 1.0f);
+      alpha = std::min(alpha + std::max(-gain.y, 0.0f), 1.0f);
     } else {
-      const Color gain{of(with.x, without.x), of(with.y, without.y), of(with.z, without.z)};
       objects.image.pixels[i] = max(objects.image.pixels[i] + backdrop.image.pixels[i] * gain, Color{});
     }
   });
