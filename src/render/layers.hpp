@@ -15,7 +15,7 @@ Layers trace_layers(const DeviceScene& built, FrameSetup setup, const Film& film
 struct Guide {
   Image color;
   Raster<float> clear;
-  Raster<float> variance;  ///< Of `color`, as in `trace_paths`, but 0 where there is one sample.
+  Raster<float> variance;  ///< Of `color`, as in `Noise`, but 0 where there is one sample.
 };
 
 /// Some rows of a pass, without media. Where it is smooth it takes fewer samples.

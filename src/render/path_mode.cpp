@@ -31,13 +31,13 @@ struct TileState {
 class PathMode {
  public:
   PathMode(device::Device& device, const layout::Scene& scene, const layout::Frame& view,
-           const Settings& settings, const ProgressCallback& progress, Frame& frame, Raster<float>& variance)
+           const Settings& settings, const ProgressCallback& progress, Frame& frame, Noise& noise)
       : sampling_(settings.sampling),
         gain_(std::exp2(settings.film.exposure_ev)),
         progress_(progress),
         image_(frame.image),
         alpha_(frame.alpha),
-        variance_(variance) {
+        variance_(noise.variance) {
     image_ = Image(settings.film.width, settings.film.height);
     if (view.transparent) alpha_ = Raster<float>(image_.width, image_.height);
     if (sampling_.denoise == Denoise::builtin) variance_ = Raster<float>(image_.width, image_.height, -1);
@@ -53,6 +53,9 @@ class PathMode {
     }
     frame.rays = rays_;
     frame.samples_per_pixel = static_cast<double>(samples_) / pixel_count();
+    // Sampling until clean evens out the noise, however many samples a few tiles took for that.
+    noise.samples = until_clean() ? std::min<double>(frame.samples_per_pixel, 2 * least_samples)
+                                  : frame.samples_per_pixel;
   }
 
  private:
@@ -202,11 +205,11 @@ std::vector<layout::Tile> tiles_of(int width, Rows rows, int samples) {
   return tiles;
 }
 
-Raster<float> trace_paths(device::Device& device, const layout::Scene& scene, const layout::Frame& view,
-                          const Settings& settings, const ProgressCallback& progress, Frame& frame) {
-  Raster<float> variance;
-  const PathMode mode(device, scene, view, settings, progress, frame, variance);
-  return variance;
+Noise trace_paths(device::Device& device, const layout::Scene& scene, const layout::Frame& view,
+                  const Settings& settings, const ProgressCallback& progress, Frame& frame) {
+  Noise noise;
+  const PathMode mode(device, scene, view, settings, progress, frame, noise);
+  return noise;
 }
 
 }  // namespace voxlume::render

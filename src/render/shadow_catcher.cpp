@@ -22,7 +22,7 @@ layout::Scene emptied(layout::Scene scene, bool has_ground) {
 }
 
 struct Part : Frame {
-  Raster<float> variance;  ///< Empty unless it is to be denoised.
+  Noise noise;
 };
 
 /// Leaves in `lit` how many times brighter the ground is than it would be alone, premultiplied by the share
@@ -38,8 +38,9 @@ void divide(Part& lit, const Frame& alone, bool is_grey) {
     lit.image.pixels[i] =
         is_grey ? Color{grey, grey, grey}
                 : Color{ratio(with.x, without.x), ratio(with.y, without.y), ratio(with.z, without.z)};
-    if (!lit.variance.pixels.empty() && lit.variance.pixels[i] > 0)
-      lit.variance.pixels[i] *= alone_share * alone_share / std::max(luminance(without * without), 1e-12f);
+    if (!lit.noise.variance.pixels.empty() && lit.noise.variance.pixels[i] > 0)
+      lit.noise.variance.pixels[i] *=
+          alone_share * alone_share / std::max(luminance(without * without), 1e-12f);
   });
 }
 
@@ -51,7 +52,7 @@ void trace_with_catcher(device::Device& device, FrameSetup setup, const Settings
   bool stopped = false;
   const auto trace = [&](const layout::Scene& scene, const Settings& with, double from, double to) {
     Part part;
-    part.variance = trace_paths(
+    part.noise = trace_paths(
         device, scene, setup.frame, with,
         [&](const Progress& at) {
           stopped = stopped || (progress && !progress({from + (to - from) * at.fraction, clock.seconds()}));
@@ -65,12 +66,12 @@ void trace_with_catcher(device::Device& device, FrameSetup setup, const Settings
   if (part.sampling.time_limit_seconds) *part.sampling.time_limit_seconds *= objects_done;
   setup.frame.pass = layout::Pass::under_ground;
   Part objects = trace(setup.scene, part, 0, objects_done);
-  const auto denoise = [&](layout::Scene seen, bool has_ground, Part& noisy) {
+  const auto denoise = [&](const layout::Scene& seen, bool has_ground, Part& noisy) {
     FrameSetup guides = setup;
     guides.scene = seen;
     guides.scene.has_ground = has_ground;
-    if (!noisy.variance.pixels.empty()) denoise_still(device, guides, noisy.variance, noisy);
-    noisy.variance = {};
+    if (!noisy.noise.variance.pixels.empty()) denoise_still(device, guides, noisy.noise, noisy);
+    noisy.noise = {};
   };
   denoise(setup.scene, false, objects);
 

@@ -40,15 +40,15 @@ void trace_and_denoise(const Still& still, const Settings& settings, const Progr
   device::Device& device = still.built.device();
   FrameSetup setup = set_up(still, settings);
   setup.meter(still.built, settings, still.camera);
-  Raster<float> variance;
+  Noise noise;
   if (settings.ground.mode == GroundMode::shadow) {
     trace_with_catcher(device, setup, settings, progress, frame);
   } else {
-    variance = trace_paths(device, setup.scene, setup.frame, settings, progress, frame);
+    noise = trace_paths(device, setup.scene, setup.frame, settings, progress, frame);
   }
   frame.passes.push_back({"path", tracing.milliseconds()});
 
-  if (!variance.pixels.empty()) denoise_still(device, setup, variance, frame);
+  if (!noise.variance.pixels.empty()) denoise_still(device, setup, noise, frame);
   if (still.oidn == nullptr) return;
   add_layers(still, setup, settings.film, frame);
   const Stopwatch clock;

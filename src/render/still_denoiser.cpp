@@ -26,15 +26,15 @@ int guide_samples(double samples) {
 
 class BandDenoiser {
  public:
-  BandDenoiser(device::Device& device, const FrameSetup& setup, const Raster<float>& variance,
-               const Frame& frame, Rows rows)
+  BandDenoiser(device::Device& device, const FrameSetup& setup, const Noise& noise, const Frame& frame,
+               Rows rows)
       : device_(device),
         transfer_(device),
         setup_(setup),
         frame_(frame),
         rows_(rows),
-        samples_(std::max(static_cast<float>(frame.samples_per_pixel), 1.0f)),
-        picture_(uploaded(&frame.image.at(0, rows.top), &variance.at(0, rows.top))),
+        samples_(std::max(static_cast<float>(noise.samples), 1.0f)),
+        picture_(uploaded(&frame.image.at(0, rows.top), &noise.variance.at(0, rows.top))),
         guides_{buffer(3), buffer(3)},
         signal_(buffer(4)) {
     setup_.frame.bounces = 0;  // Which leaves the light of emitters and of the background.
@@ -71,7 +71,8 @@ class BandDenoiser {
  private:
   void make_guides() {
     const layout::Frame& view = setup_.frame;
-    const int samples = guide_samples(samples_), normal_samples = std::min(samples, most_normal_samples);
+    const int samples = guide_samples(frame_.samples_per_pixel),
+              normal_samples = std::min(samples, most_normal_samples);
     const Guide albedo = traced(layout::Pass::albedo, samples);
     spare_ = uploaded(albedo.color.pixels.data(), albedo.variance.pixels.data());
     // Half-covered and blended surfaces leave noise in the albedo. It is filtered as if it lay in one plane.
@@ -79,7 +80,9 @@ class BandDenoiser {
     run_pass(device_, passes::fill_channel, 1.0f, {guides_.normal.channels(1, 1)});
     run_pass(device_, passes::pool_variance, 1.0f, {spare_, guides_.normal, guides_.normal, albedo_});
     blur(device_,
-         {.footprint = {.width = 1}, .step = 1, .deviations = 3 * static_cast<float>(samples) / samples_},
+         {.footprint = {.width = 1},
+          .step = 1,
+          .deviations = 3 * static_cast<float>(samples / frame_.samples_per_pixel)},
          albedo_steps, guides_, albedo_, spare_);
 
     glow_ = uploaded(traced(layout::Pass::light, samples).color.pixels.data(),
@@ -127,8 +130,7 @@ class BandDenoiser {
 
 }  // namespace
 
-void denoise_still(device::Device& device, const FrameSetup& setup, const Raster<float>& variance,
-                   Frame& frame) {
+void denoise_still(device::Device& device, const FrameSetup& setup, const Noise& noise, Frame& frame) {
   const Stopwatch clock;
   double guide_milliseconds = 0;
   Image& image = frame.image;
@@ -138,7 +140,7 @@ void denoise_still(device::Device& device, const FrameSetup& setup, const Raster
   Image waiting;
   for (int top = 0; top < image.height; top += rows) {
     const int from = std::max(top - margin, 0), end = std::min(top + rows, image.height);
-    BandDenoiser band(device, setup, variance, frame, {from, std::min(end + margin, image.height) - from});
+    BandDenoiser band(device, setup, noise, frame, {from, std::min(end + margin, image.height) - from});
     const Image clean = band.run();
     guide_milliseconds += band.guide_milliseconds;
     if (top > 0) std::ranges::copy(waiting.pixels, &image.at(0, top - rows));
