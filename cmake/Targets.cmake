@@ -24,6 +24,10 @@ endif()
 function(voxlume_compile_for library target)
   target_include_directories(${library} PRIVATE ${PROJECT_SOURCE_DIR}/src)
   target_include_directories(${library} SYSTEM PRIVATE $<TARGET_PROPERTY:hwy::hwy,INTERFACE_INCLUDE_DIRECTORIES>)
+  # Linters see the same kernels on the widest and narrowest targets.
+  if(target MATCHES "sse4|avx2")
+    set_target_properties(${library} PROPERTIES EXPORT_COMPILE_COMMANDS OFF)
+  endif()
   target_compile_definitions(${library} PRIVATE VOXLUME_TARGET=${target} HWY_COMPILE_ONLY_STATIC HWY_DISABLE_PCLMUL_AES)
   # Lanes are read as arrays of numbers and packets as arrays of lanes, hence no strict aliasing. Stores to
   # queues read the lanes that they then discard, which GCC reports as uninitialised.

@@ -116,10 +116,12 @@ VOXLUME_KERNEL void steady(Pixel /*pixel*/, const layout::Steadying& how, Input 
     history.set(0, color);
     history.set(layout::history_length, length);
   }
-  // A young history knows little of its variance, and asks its neighbours.
+  // A pixel with one rare bright sample has far more variance than those around it. A young history knows
+  // little of its variance, and asks its neighbours.
   signal.set(0, color);
   const Float frames = max(length, 1.0f);
-  signal.set(3, (variance + 10.0f * spread / square(frames)) / frames);
+  signal.set(3,
+             (max(variance, history[layout::history_variance]) + 10.0f * spread / square(frames)) / frames);
 }
 VOXLUME_PASS(steady)
 

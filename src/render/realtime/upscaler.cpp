@@ -39,7 +39,7 @@ class TemporalUpscaler final : public Upscaler {
                                            : !input.temporal ? 1e4f
                                            : calm            ? 0.004f
                                                              : 0.02f,
-                                .most_weight_still = weight_of(!calm         ? 0.6f
+                                .most_weight_still = weight_of(!calm         ? 0.3f
                                                                : input.exact ? 1e5f
                                                                              : 2),
                                 .most_weight_moving = weight_of(native ? 0.14f : 0.3f),
