@@ -6,6 +6,7 @@
 #include "ours/ray_sets.hpp"
 #include "ours/subject.hpp"
 #include "ours/target.hpp"
+#include "ours/walk.hpp"
 
 namespace voxlume::bench {
 namespace {
@@ -42,10 +43,28 @@ void measure(device::Device& device, const std::string& title, Subject subject, 
   }
 }
 
+/// The median time of a frame over the second half of the walk through `room`, by the wall clock.
+void measure_realtime(int width) {
+  Walk walk = make_walk("room");
+  walk.scene.settings.film = {.width = width, .height = width * 9 / 16};
+  Renderer renderer({.device = DeviceKind::cuda});
+  Bitmap bitmap;
+  std::vector<double> milliseconds;
+  for (int step = 0; step < walk.frame_count(); ++step) {
+    const double start = wall_seconds();
+    renderer.advance(walk.scene, walk.settings_at(step));
+    renderer.show(bitmap);
+    if (step >= walk.frame_count() / 2) milliseconds.push_back(1000 * (wall_seconds() - start));
+  }
+  fmt::print("`room` in real time at {}x{}: {:.3g} ms; the target at 1920x1080 on an H100 is 8.\n\n",
+             bitmap.width, bitmap.height, median(milliseconds));
+}
+
 void run(const Arguments& arguments) {
   // Eight million rays are two of the largest waves, and fill an H100 thirty times.
   const int width = arguments.empty() ? 3840 : std::atoi(arguments[0].c_str());
   if (width < 16 || width > 16384) fail("the width must be 16 to 16384");
+  measure_realtime(width / 2);
   const auto device = open_device("cuda");
   fmt::print("| Rays | Grays/s on {} | Target on an H100 |\n|---|---|---|\n",
              device::cuda_target().info.processor);

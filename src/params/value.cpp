@@ -108,6 +108,7 @@ ParameterValue checked(const Parameter& parameter, const ParameterValue& value) 
   switch (parameter.kind) {
     case Kind::flag:
       if (std::holds_alternative<bool>(value)) return value;
+      if (text != nullptr && (*text == "on" || *text == "off")) return *text == "on";
       break;
     case Kind::integer:
       if (number && contains(parameter.range, *number) && *number == std::floor(*number)) {
