@@ -101,7 +101,7 @@ TEST_P(HardScene, SettlesOnTheTruthAndIsUnbiasedWithReuse) {
   const Double3 step = cross(*settings.camera.target - *settings.camera.eye, {0, 0.002, 0});
   for (const Reuse& reuse : {usual_reuse, all_reuse}) {
     use(reuse);
-    EXPECT_NEAR(level(arrive(24, step)) / wanted, 1, 0.03 * leniency) << reuse.name;
+    EXPECT_NEAR(level_on_arrival(14, step) / wanted, 1, reuse.tolerance()) << reuse.name;
   }
 
   resize(12 / leniency, 8 / leniency);

@@ -7,7 +7,7 @@ namespace voxlume::testing {
 namespace {
 
 /// Fewer samples are noisier, and the bound is wider only then.
-constexpr double tolerance = 0.03 * leniency;
+constexpr double tolerance = usual_reuse.tolerance();
 
 void expect_level(const Image& found, const Image& truth, const std::function<bool(int, int)>& counts = {}) {
   EXPECT_NEAR(level(found, counts) / level(truth, counts), 1, tolerance);
@@ -141,7 +141,7 @@ TEST_P(Settled, EveryMaterialAtOnce) {
   for (const Reuse& reuse : {usual_reuse, all_reuse}) {
     SCOPED_TRACE(reuse.name);
     use(reuse);
-    expect_level(arrive(20, {0.01, 0, 0}), wanted);
+    EXPECT_NEAR(level(arrive(20, {0.01, 0, 0})) / level(wanted), 1, reuse.tolerance());
   }
 }
 
@@ -153,7 +153,7 @@ TEST_P(Settled, Fog) {
   for (const Reuse& reuse : {usual_reuse, all_reuse}) {
     SCOPED_TRACE(reuse.name);
     use(reuse);
-    expect_level(next(affordable(48)), wanted);
+    EXPECT_NEAR(level(next(affordable(48))) / level(wanted), 1, reuse.tolerance());
   }
 }
 

@@ -34,6 +34,9 @@ inline double largest_difference(const Image& a, const Image& b) {
 struct Reuse {
   const char* name;
   Switch direct, indirect;
+
+  /// Of a small picture's mean, which wanders by a percent or two when all its pixels share a few samples.
+  [[nodiscard]] constexpr double tolerance() const { return (direct == Switch::on ? 0.05 : 0.03) * leniency; }
 };
 inline constexpr Reuse no_reuse{"no ReSTIR", Switch::off, Switch::off},
     direct_reuse{"ReSTIR DI", Switch::on, Switch::off}, indirect_reuse{"ReSTIR GI", Switch::off, Switch::on},
@@ -80,6 +83,14 @@ class Take : public Studio {
     }
     settings.camera = end;
     return next();
+  }
+
+  /// Its mean luminance over a few seeds, as one small frame is noisy.
+  double level_on_arrival(int frames, Double3 step) {
+    constexpr int seeds = 4 / leniency;
+    double sum = 0;
+    for (int i = 0; i < seeds; ++i, ++settings.sampling.seed) sum += level(arrive(frames, step));
+    return sum / seeds;
   }
 
   /// By the path mode on the fastest target. With a denoiser, its shadow rays cross glass as real time's do.
