@@ -90,13 +90,13 @@ constexpr Twist twists[] = {
      }}};
 
 class HardScene : public ::testing::TestWithParam<Twist>, protected Take {};
-INSTANTIATE_TEST_SUITE_P(, HardScene, ::testing::ValuesIn(twists), ::testing::PrintToStringParamName());
+INSTANTIATE_TEST_SUITE_P(, HardScene, affordable_cases(twists), ::testing::PrintToStringParamName());
 
 TEST_P(HardScene, SettlesOnTheTruthAndIsUnbiasedWithReuse) {
   build_corner(*this);
   hang_panels(*this);
   GetParam().apply(*this);
-  resize(30 / leniency, 20 / leniency);
+  resize(30, 20);
   const double wanted = level(truth(64, Denoise::builtin).image);
   const Double3 step = cross(*settings.camera.target - *settings.camera.eye, {0, 0.002, 0});
   for (const Reuse& reuse : {usual_reuse, all_reuse}) {
@@ -104,9 +104,9 @@ TEST_P(HardScene, SettlesOnTheTruthAndIsUnbiasedWithReuse) {
     EXPECT_NEAR(level_on_arrival(14, step) / wanted, 1, reuse.tolerance()) << reuse.name;
   }
 
-  resize(12 / leniency, 8 / leniency);
+  resize(12, 8);
   settings.sampling.bounces = 12;
-  const Difference difference(estimate_by(Mode::realtime, 8), estimate_by(Mode::path, 16));
+  const Difference difference = estimate_by(Mode::realtime, 8).against(estimate_by(Mode::path, 16));
   EXPECT_TRUE(difference.is_noise()) << difference;
 }
 

@@ -14,14 +14,14 @@ void expect_level(const Image& found, const Image& truth, const std::function<bo
 }
 
 class BuiltIn : public ::testing::TestWithParam<std::string>, protected Take {};
-INSTANTIATE_TEST_SUITE_P(, BuiltIn, ::testing::ValuesIn(samples::names()),
+INSTANTIATE_TEST_SUITE_P(, BuiltIn, affordable_cases(samples::names()),
                          [](const auto& test) { return test.param; });
 
 TEST_P(BuiltIn, SettlesOnTheTruthStillAndMoving) {
   scene = samples::make(GetParam());
   settings = scene.settings;
   settings.sampling = {.mode = Mode::realtime};
-  resize(96 / leniency, 54 / leniency);
+  resize(96, 54);
   const Frame wanted = truth(64);
   {
     SCOPED_TRACE("still");
@@ -96,15 +96,15 @@ class EachMaterial : public ::testing::TestWithParam<Look>, protected Take {
  protected:
   EachMaterial() { exhibit(*this, GetParam().make(scene)); }
 };
-INSTANTIATE_TEST_SUITE_P(, EachMaterial, ::testing::ValuesIn(looks), ::testing::PrintToStringParamName());
+INSTANTIATE_TEST_SUITE_P(, EachMaterial, affordable_cases(looks), ::testing::PrintToStringParamName());
 
 TEST_P(EachMaterial, SettlesOnTheTruthAndIsUnbiasedWithReuse) {
-  resize(40 / leniency, 20 / leniency);
+  resize(40, 20);
   expect_halves(next(40), truth(64, Denoise::builtin).image);
 
-  resize(16 / leniency, 8 / leniency);
+  resize(16, 8);
   use(all_reuse);
-  const Difference difference(estimate_by(Mode::realtime, 6), estimate_by(Mode::path, 16));
+  const Difference difference = estimate_by(Mode::realtime, 6).against(estimate_by(Mode::path, 16));
   EXPECT_TRUE(difference.is_noise()) << difference;
 }
 

@@ -4,6 +4,7 @@
 #include <set>
 
 #include "render/closed_form.hpp"
+#include "runs.hpp"
 
 namespace voxlume::testing {
 
@@ -87,7 +88,7 @@ class Take : public Studio {
 
   /// Its mean luminance over a few seeds, as one small frame is noisy.
   double level_on_arrival(int frames, Double3 step) {
-    constexpr int seeds = 4 / leniency;
+    constexpr int seeds = 4;
     double sum = 0;
     for (int i = 0; i < seeds; ++i, ++settings.sampling.seed) sum += level(arrive(frames, step));
     return sum / seeds;
@@ -100,13 +101,15 @@ class Take : public Studio {
     return Renderer().render(scene, run);
   }
 
-  /// Noise is measured between runs, as reuse ties the pixels and frames of one together.
-  [[nodiscard]] Estimate estimate_by(Mode mode, int frames) const {
-    Studio studio = *this;
-    studio.settings.sampling.mode = mode;
-    studio.settings.sampling.denoise = Denoise::off;
-    if (mode == Mode::path) studio.options = {};
-    return studio.estimate(frames * runs);
+  /// With no bias, and a seed for each run. The path mode runs on the fastest target.
+  [[nodiscard]] Runs estimate_by(Mode mode, int frames) const {
+    Renderer fresh(mode == Mode::path ? DeviceOptions{} : options);
+    Settings run = settings;
+    run.sampling = {
+        .mode = mode, .spp = frames, .bounces = settings.sampling.bounces, .denoise = Denoise::off};
+    Runs result(run.film.width, run.film.height);
+    for (; run.sampling.seed < runs; ++run.sampling.seed) result.add(fresh.render(scene, run).image);
+    return result;
   }
 
  private:
@@ -121,6 +124,15 @@ inline std::vector<std::size_t> schedules() {
       all, [](const TargetInfo& target) { return target.device == "cpu" && target.passed_over.empty(); });
   const std::set<std::size_t> chosen{0, static_cast<std::size_t>(fastest - all.begin()), all.size() - 1};
   return {chosen.begin(), chosen.end()};
+}
+
+/// All the cases, or under the sanitizers every fourth: in smaller pictures, their small lamps would be
+/// noise.
+template <class Cases>
+auto affordable_cases(const Cases& cases) {
+  std::vector<std::ranges::range_value_t<Cases>> kept;
+  for (std::size_t i = 0; i < std::size(cases); i += leniency * leniency) kept.push_back(cases[i]);
+  return ::testing::ValuesIn(kept);
 }
 
 class TakeOnTargets : public OnEachTarget, protected Take {

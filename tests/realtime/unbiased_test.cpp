@@ -10,17 +10,16 @@ constexpr int frames = 8;
 
 void expect_unbiased(Take& take, std::initializer_list<Reuse> ways) {
   take.settings.sampling.bounces = 3;
-  take.resize(take.settings.film.width / leniency, take.settings.film.height / leniency);
-  const Estimate truth = take.estimate_by(Mode::path, 2 * frames);
+  const Runs truth = take.estimate_by(Mode::path, 2 * frames);
   for (const Reuse& reuse : ways) {
     take.use(reuse);
-    const Difference difference(take.estimate_by(Mode::realtime, frames), truth);
+    const Difference difference = take.estimate_by(Mode::realtime, frames).against(truth);
     EXPECT_TRUE(difference.is_noise()) << reuse.name << ", " << difference;
   }
 }
 
 class UnbiasedUnder : public ::testing::TestWithParam<Lights>, protected Take {};
-INSTANTIATE_TEST_SUITE_P(, UnbiasedUnder, ::testing::ValuesIn(kinds_of_light),
+INSTANTIATE_TEST_SUITE_P(, UnbiasedUnder, affordable_cases(kinds_of_light),
                          ::testing::PrintToStringParamName());
 
 TEST_P(UnbiasedUnder, EachKindOfLight) {
@@ -34,21 +33,17 @@ VOXLUME_TEST_ON_EACH_SCHEDULE(Unbiased);
 
 TEST_P(Unbiased, UnderAllLightsAtOnce) {
   build_corner(*this);
-  resize(18, 12);
+  resize(18 / leniency, 12 / leniency);
   for (const Lights& lights : kinds_of_light) lights.add(*this);
   expect_unbiased(*this, {no_reuse, all_reuse});
 }
 
 class UnbiasedReuse : public TakeOnFastest {
  protected:
-  Estimate over_seeds(int seeds, const std::function<Image()>& picture) {
-    Estimate result(settings.film.width, settings.film.height);
-    for (settings.sampling.seed = 0; settings.sampling.seed < seeds; ++settings.sampling.seed) {
-      const Image image = picture();
-      for (int y = 0; y < image.height; ++y) {
-        for (int x = 0; x < image.width; ++x) result.add(x, y, Double3(image.at(x, y)));
-      }
-    }
+  Runs over_seeds(int seeds, const std::function<Image()>& picture) {
+    Runs result(settings.film.width, settings.film.height);
+    for (settings.sampling.seed = 0; settings.sampling.seed < seeds; ++settings.sampling.seed)
+      result.add(picture());
     return result;
   }
 };
@@ -74,9 +69,9 @@ TEST_F(UnbiasedReuse, WithAMovingCamera) {
   settings.sampling.denoise = Denoise::off;
   settings.realtime.antialias = false;
   use(no_reuse);
-  const Estimate plain = over_seeds(256, [&] { return next(); });
+  const Runs plain = over_seeds(256, [&] { return next(); });
   use(all_reuse);
-  const Difference difference(over_seeds(128, [&] { return arrive(6, {0.1, 0, 0}); }), plain);
+  const Difference difference = over_seeds(128, [&] { return arrive(6, {0.1, 0, 0}); }).against(plain);
   EXPECT_TRUE(difference.is_noise()) << difference;
 }
 
@@ -84,11 +79,11 @@ TEST_F(UnbiasedReuse, WouldShowABiasOfTwoPercent) {
   build_corner(*this);
   hang_panels(*this);
   settings.sampling.bounces = 3;
-  const Estimate truth = estimate_by(Mode::path, 16);
+  const Runs truth = estimate_by(Mode::path, 16);
   amplify(*this, 1.02f);
   for (const Reuse& reuse : {direct_reuse, indirect_reuse}) {
     use(reuse);
-    const Difference difference(estimate_by(Mode::realtime, 8), truth);
+    const Difference difference = estimate_by(Mode::realtime, 32).against(truth);
     EXPECT_FALSE(difference.is_noise()) << reuse.name << ", " << difference;
   }
 }
@@ -104,15 +99,16 @@ TEST_F(UnbiasedReuse, KeepsTheClosedFormOnBothSidesOfAFin) {
   look_down(1e-3);
   use(direct_reuse);
 
-  Estimate wanted(16, 16);
+  Image exact(16, 16);
   for (int i = 0; i < 16 * 16; ++i) {
     const int x = i % 16, y = i / 16, side = x / 8;
     const double irradiance = irradiance_from(lamps[side], (x + 0.5) / 8 - 1, (y + 0.5) / 8 - 1);
-    for (int twice = 0; twice < 2; ++twice) wanted.add(x, y, grey(0.5 / pi * radiances[side] * irradiance));
+    exact.at(x, y) = Color(grey(0.5 / pi * radiances[side] * irradiance));
   }
+  const Runs wanted = over_seeds(2, [&] { return exact; });
   settings.realtime.antialias = false;  // The last frame alone, at the pixels' centres.
   settings.sampling.denoise = Denoise::off;
-  const Difference difference(over_seeds(128, [&] { return next(frames); }), wanted);
+  const Difference difference = over_seeds(128, [&] { return next(frames); }).against(wanted);
   EXPECT_TRUE(difference.is_noise()) << difference;
 }
 
