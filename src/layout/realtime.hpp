@@ -20,6 +20,14 @@ enum class Stage : std::int32_t { VOXLUME_STAGES(VOXLUME_ENUMERATOR, ) };
 /// The most rows of four numbers that a stage keeps for each pixel while its rays are traced.
 inline constexpr int most_stage_rows = 16;
 
+/// How a pixel's ray came to its surface.
+enum Route : std::int32_t {
+  route_detour = 1,   ///< Through mirrors, glass or fog: its last leg is stored.
+  route_frosted = 2,  ///< The surface is left to the glass stage.
+  route_branch = 4,   ///< Has its first side branch; the next bit is for the second.
+  route_front = 16,   ///< There is glass in front.
+};
+
 /// A ray and what its path carries, in channels.
 inline constexpr int leg_channels = 16;
 /// The glass stage runs once for each: two branches off the way to the surface, and samples of frosted glass.

@@ -16,7 +16,7 @@ constexpr int longest_pass = 64;
 /// Sampling until clean: the samples before noise is judged, the noise that passes in 8-bit sRGB steps, and
 /// the rays that a picture may take for each of its pixels.
 constexpr int least_samples = 16;
-constexpr double clean_noise = 1.4, denoisable_noise = 4;
+constexpr double clean_noise = 1.4, builtin_noise = 2.5, oidn_noise = 4;
 constexpr double ray_budget = 200;
 /// A small picture gets the budget of one this large.
 constexpr double least_budget_pixels = 1280 * 720;
@@ -62,8 +62,9 @@ class PathMode {
   [[nodiscard]] double pixel_count() const { return static_cast<double>(image_.pixels.size()); }
   [[nodiscard]] bool until_clean() const { return !sampling_.spp && !sampling_.time_limit_seconds; }
   [[nodiscard]] double wanted_noise() const {
-    const bool denoised = sampling_.denoise == Denoise::oidn || sampling_.denoise == Denoise::builtin;
-    return denoised ? denoisable_noise : clean_noise;
+    return sampling_.denoise == Denoise::oidn      ? oidn_noise
+           : sampling_.denoise == Denoise::builtin ? builtin_noise
+                                                   : clean_noise;
   }
   /// So far, with what denoising would add.
   [[nodiscard]] double seconds_needed() const {

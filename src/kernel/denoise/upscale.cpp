@@ -3,21 +3,25 @@
 #include "kernel/pass.hpp"
 #include "layout/denoise.hpp"
 #include "layout/frame.hpp"
+#include "layout/realtime.hpp"
 
 namespace voxlume::VOXLUME_TARGET {
 
 /// Moving a history smears it, and the faintest smear of a lamp would show as white. So while the camera
-/// moves, light over a limit stays out of the history, and each frame shows its own.
-VOXLUME_KERNEL void tame(Pixel /*pixel*/, const float& limit, Input color, Output tamed) {
-  tamed.set(0, color.vec3() * min(limit / max_component(color.vec3()), 1.0f));
+/// moves, light over a limit stays out of the history, and each frame shows its own. A lamp in a mirror would
+/// then twinkle, which is worse.
+VOXLUME_KERNEL void tame(Pixel /*pixel*/, const layout::Upscaling& how, Input color, Input route,
+                         Output tamed) {
+  const Mask spared = how.has_routes ? bits_of(route[0]) != 0 : no_lanes();
+  tamed.set(0, color.vec3() * select(spared, 1.0f, min(how.limit / max_component(color.vec3()), 1.0f)));
   tamed.set(3, color[3]);
 }
 VOXLUME_PASS(tame)
 
 /// At the traced size.
-VOXLUME_KERNEL void survey(Pixel /*pixel*/, const int& channels, Input color, Input depth, Input motion,
-                           Output found) {
-  for (int c = 0; c < channels; ++c) {
+VOXLUME_KERNEL void survey(Pixel /*pixel*/, const layout::Upscaling& how, Input color, Input depth,
+                           Input motion, Input route, Output found) {
+  for (int c = 0; c < how.channels; ++c) {
     Float least = color[c], most = least;
     VOXLUME_UNROLL
     for (int i = 0; i < 9; ++i) {
@@ -40,7 +44,11 @@ VOXLUME_KERNEL void survey(Pixel /*pixel*/, const int& channels, Input color, In
     moved = {select(nearer, there.x, moved.x), select(nearer, there.y, moved.y)};
   }
   found.set(layout::survey_motion, moved);
-  found.set(layout::survey_depth, nearest);
+  // Glass and clouds move on their own, in front of any depth.
+  Int routes = 0;
+  for (int i = 0; i < 9 && how.has_routes; ++i)
+    routes = routes | bits_of(route.beside(i % 3 - 1, i / 3 - 1)[0]);
+  found.set(layout::survey_depth, select(has_any(routes, ~layout::route_detour), 0.0f, nearest));
 }
 VOXLUME_PASS(survey)
 
@@ -145,10 +153,14 @@ VOXLUME_KERNEL void upscale(Pixel pixel, const layout::Upscaling& how, Input col
                      nearest(found, layout::survey_motion + 1) * (1 / how.scale_y)};
     fetch_history(pixel, last, last_state, moved, how.channels, old);
     most_weight = mix(most_weight, how.most_weight_moving, saturate(8.0f * (abs(moved.x) + abs(moved.y))));
-    // Lamps smaller than a pixel are missing from many frames, so brightness is mostly kept where nothing was
-    // in front.
+    // Lamps smaller than a pixel are missing from many frames, so brightness is mostly kept, unless something
+    // in front has slid away.
     depth = nearest(found, layout::survey_depth);
-    const Float trust = select(old[4 + layout::upscaled_depth] > 0.95f * depth, how.trust, 0.0f);
+    const Float was = old[4 + layout::upscaled_depth];
+    const Float trust =
+        select((min(was, depth) > 0.0f) &
+                   ((was > 0.95f * depth) | (how.parallax * (1.0f / was - 1.0f / depth) < 0.3f)),
+               how.trust, 0.0f);
     VOXLUME_UNROLL
     for (int c = 0; c < 4; ++c) {
       if (c == how.channels) break;

@@ -32,16 +32,20 @@ class LampEdges : public Stage {
   /// In multiples of white.
   static constexpr float least_contrast = 3;
 
+  /// By two neighbours, and not by its own sample: a lamp that few frames find must count in full when one
+  /// does.
   [[nodiscard]] VOXLUME_KERNEL Mask is_edge(Pixel pixel) const {
     const Input emitted(pictures().emitted, pixel);
-    Float least = far_away, most = 0.0f;
+    Float least = far_away, most = 0.0f, second = 0.0f;
     VOXLUME_UNROLL
     for (int i = 0; i < 9; ++i) {
+      if (i == 4) continue;
       const Float level = max_component(emitted.beside(i % 3 - 1, i / 3 - 1).vec3());
       least = min(least, level);
+      second = max(second, min(most, level));
       most = max(most, level);
     }
-    return (most > 2.0f * least + least_contrast * now.white) & (route_at(pixel) == 0);
+    return (second > 2.0f * least + least_contrast * now.white) & (route_at(pixel) == 0);
   }
 };
 

@@ -44,13 +44,7 @@ struct Leg {
 };
 static_assert(sizeof(Leg) == layout::leg_channels * sizeof(Float));
 
-/// How a pixel's ray came to its surface.
-enum Route : std::int32_t {
-  route_detour = 1,   ///< Through mirrors, glass or fog: its last leg is stored.
-  route_frosted = 2,  ///< The surface is left to the glass stage.
-  route_branch = 4,   ///< Has its first side branch; the next bit is for the second.
-  route_front = 16,   ///< There is glass in front.
-};
+using layout::route_branch, layout::route_detour, layout::route_front, layout::route_frosted;
 
 /// What a pixel sees.
 struct View {

@@ -67,7 +67,8 @@ class Visibility : public Stage {
     Int front_source;
   };
 
-  static constexpr int longest_detour = 8;
+  /// In bounces, and in all faces; those of a cloud are no bounce.
+  static constexpr int longest_detour = 8, most_faces = 64;
   /// A surface that shows more faintly than this is not worth following.
   static constexpr float faintest = 1e-3f;
 
@@ -159,9 +160,10 @@ class Visibility : public Stage {
       ways[i].ray.t_max = select(share > 0.0f, ways[i].ray.t_max, -1.0f);
     }
     const Mask clear = shading.passes | (scatterer.bsdf.sharp() & !scatterer.disperses);
-    const Mask follows = depth < longest_detour ? shiny & clear & (ways[0].ray.t_max >= 0.0f) &
-                                                      has_none(ways[0].path.state, path_burrowing)
-                                                : no_lanes();
+    const Mask follows = depth < most_faces
+                             ? shiny & clear & (ways[0].path.bounces() < longest_detour + 1) &
+                                   (ways[0].ray.t_max >= 0.0f) & has_none(ways[0].path.state, path_burrowing)
+                             : no_lanes();
     const Mask frosted =
         now.glass ? shiny & !follows & !vertex.blended() & (scatterer.surface.lobes.transmission > 0.5f)
                   : no_lanes();

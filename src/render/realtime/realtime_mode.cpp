@@ -6,6 +6,7 @@
 #include "base/stopwatch.hpp"
 #include "render/camera.hpp"
 #include "render/camera_media.hpp"
+#include "render/convert.hpp"
 #include "render/ray_query.hpp"
 
 namespace voxlume::render {
@@ -40,6 +41,12 @@ bool is_parted(const DeviceScene& built, const Camera& from, const Camera& to) {
   query.add(Float3(start), Float3(normalize(way)), static_cast<float>(length(way)));
   query.run(built, layout::Query::any, false);
   return query.hit(0);
+}
+
+/// An orthographic view has no such measure, and so a huge one.
+float parallax(const layout::Camera& from, const layout::Camera& to) {
+  return to.pixel_angle > 0 ? length(from_layout(to.eye) - from_layout(from.eye)) / to.pixel_angle
+                            : layout::far_away;
 }
 
 /// Adds up the times of passes with one name.
@@ -167,12 +174,17 @@ void RealtimeMode::draw_one(const Job& job, bool repeated, Frame& report) {
   film_ = settings.film;
   // A wider filter would blend faces that meet only in the atlas.
   if (job.camera.projection == Projection::rig) film_.filter = Filter::box;
-  timed(device_, report, "upscale", [&] {
-    picture_ = upscaler_->upscale({buffers.at("color"), buffers.at("depth"), buffers.at("motion"),
-                                   smooths_lamps ? buffers.at("lamp_edges").channels(3, 1) : Buffer(),
-                                   metered_.white, settings.realtime.antialias, plan.unbiased},
-                                  moment_, film_);
-  });
+  const Upscaler::Input input{.color = buffers.at("color"),
+                              .depth = buffers.at("depth"),
+                              .motion = buffers.at("motion"),
+                              .reactive = smooths_lamps ? buffers.at("lamp_edges").channels(3, 1) : Buffer(),
+                              .route = plan.detours ? buffers.at("route") : Buffer(),
+                              .white = metered_.white,
+                              .parallax = parallax(last_camera, setup.frame.camera),
+                              .spills = passes_.uses(PassPoint::glass, "color"),
+                              .temporal = settings.realtime.antialias,
+                              .exact = plan.unbiased};
+  timed(device_, report, "upscale", [&] { picture_ = upscaler_->upscale(input, moment_, film_); });
   last_ = {settings, job.camera, setup.frame.sky.sun_direction};
 }
 

@@ -44,19 +44,21 @@ class TemporalUpscaler final : public Upscaler {
                                                                              : 2),
                                 .most_weight_moving = weight_of(native ? 0.14f : 0.3f),
                                 .sharpness = soft ? 0.7f : 1,
-                                .trust = moment.lately_changed ? 0 : 0.9f,
+                                .trust = moment.lately_changed || input.spills ? 0 : 0.97f,
+                                .parallax = input.parallax,
                                 .limit = input.white,
                                 .splits = !forgets && moment.camera_moved,
                                 .reacts = static_cast<bool>(input.reactive),
+                                .has_routes = static_cast<bool>(input.route),
                                 .clamps = !forgets && !calm};
     // When the camera stops, the history takes in all that was shown.
     std::swap(last_history_, split_ && !how.splits ? shown_ : history_);
     std::swap(last_state_, state_);
     split_ = how.splits;
-    if (split_) run_pass(device_, passes::tame, how.limit, {input.color, tamed_});
+    const Buffer& route = how.has_routes ? input.route : input.color;
+    if (split_) run_pass(device_, passes::tame, how, {input.color, route, tamed_});
     const Buffer& color = split_ ? tamed_ : input.color;
-    if (how.clamps)
-      run_pass(device_, passes::survey, how.channels, {color, input.depth, input.motion, found_});
+    if (how.clamps) run_pass(device_, passes::survey, how, {color, input.depth, input.motion, route, found_});
     run_pass(device_, passes::upscale, how,
              {color, input.color, how.reacts ? input.reactive : color, found_, last_history_, last_state_,
               history_, state_, shown_});

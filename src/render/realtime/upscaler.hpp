@@ -18,7 +18,10 @@ class Upscaler {
     Buffer depth;     ///< Distance from the camera.
     Buffer motion;    ///< In traced pixels to the last frame, without jitter.
     Buffer reactive;  ///< 1 where a pixel needs no history; empty for nowhere.
+    Buffer route;     ///< Each pixel's `layout::Route`; empty if there are no mirrors, glass or fog.
     float white;      ///< The radiance of the brighter parts of the picture.
+    float parallax;   ///< How many traced pixels the eye's move shifts a point at distance 1.
+    bool spills;      ///< Effects have spread colour beyond the edges in `depth`.
     bool temporal;    ///< Otherwise the frame stands alone, and has no jitter, depth or motion.
     bool exact;       ///< A still picture is to be the plain mean of its frames.
   };
