@@ -70,7 +70,7 @@ struct Upscaling {
                   ///< own.
   float most_weight_still, most_weight_moving;
   float sharpness;  ///< 1 for the filter as it is.
-  float trust;      ///< The share that a history keeps of what is brighter than this frame.
+  float trust;      ///< The share that a history keeps of what is beyond the range of this frame.
   float parallax;   ///< How many traced pixels the eye's move shifts a point at distance 1.
   float limit;      ///< Of the light that has been tamed.
   bool splits, reacts, has_routes;

@@ -195,7 +195,15 @@ TEST_F(SettledFilm, AtEveryScaleAndWithEveryFilter) {
     SCOPED_TRACE(scale);
     settings.sampling.scale = scale;
     settings.film.filter = filter;
-    expect_halves(arrive(40, {0.01, 0, 0}), wanted);
+    // One moving frame of 16x11 samples is too noisy to judge alone.
+    constexpr int seeds = 4;
+    Image moving(wanted.width, wanted.height);
+    for (int i = 0; i < seeds; ++i, ++settings.sampling.seed) {
+      const Image one = arrive(20, {0.01, 0, 0});
+      for (std::size_t p = 0; p < one.pixels.size(); ++p)
+        moving.pixels[p] = moving.pixels[p] + one.pixels[p] / float{seeds};
+    }
+    expect_halves(moving, wanted);
     expect_halves(next(40), wanted);
   }
 }

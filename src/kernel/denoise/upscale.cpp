@@ -34,21 +34,24 @@ VOXLUME_KERNEL void survey(Pixel /*pixel*/, const layout::Upscaling& how, Input 
   // An edge moves with what is in front.
   Float nearest = depth[0];
   Vec2 moved = motion.vec2();
+  Float shear = 0.0f;
   VOXLUME_UNROLL
   for (int i = 0; i < 9; ++i) {
     if (i == 4) continue;
     const Float distance = depth.beside(i % 3 - 1, i / 3 - 1)[0];
     const Vec2 there = motion.beside(i % 3 - 1, i / 3 - 1).vec2();
     const Mask nearer = (distance < nearest) & (distance > 0.0f);
+    shear = max(shear, select(distance > 0.0f, abs(there.x - motion[0]) + abs(there.y - motion[1]), 0.0f));
     nearest = select(nearer, distance, nearest);
     moved = {select(nearer, there.x, moved.x), select(nearer, there.y, moved.y)};
   }
   found.set(layout::survey_motion, moved);
-  // Glass and clouds move on their own, in front of any depth.
+  // No depth vouches for an edge that slides, or for glass and clouds, which move on their own.
   Int routes = 0;
   for (int i = 0; i < 9 && how.has_routes; ++i)
     routes = routes | bits_of(route.beside(i % 3 - 1, i / 3 - 1)[0]);
-  found.set(layout::survey_depth, select(has_any(routes, ~layout::route_detour), 0.0f, nearest));
+  found.set(layout::survey_depth,
+            select(has_any(routes, ~layout::route_detour) | (shear > 0.3f), 0.0f, nearest));
 }
 VOXLUME_PASS(survey)
 
@@ -153,19 +156,20 @@ VOXLUME_KERNEL void upscale(Pixel pixel, const layout::Upscaling& how, Input col
                      nearest(found, layout::survey_motion + 1) * (1 / how.scale_y)};
     fetch_history(pixel, last, last_state, moved, how.channels, old);
     most_weight = mix(most_weight, how.most_weight_moving, saturate(8.0f * (abs(moved.x) + abs(moved.y))));
-    // Lamps smaller than a pixel are missing from many frames, so brightness is mostly kept, unless something
-    // in front has slid away.
+    // Lamps smaller than a pixel are missing from many frames, so history is mostly kept, unless something
+    // has slid in front or away.
     depth = nearest(found, layout::survey_depth);
     const Float was = old[4 + layout::upscaled_depth];
     const Float trust =
-        select((min(was, depth) > 0.0f) &
-                   ((was > 0.95f * depth) | (how.parallax * (1.0f / was - 1.0f / depth) < 0.3f)),
+        select((min(was, depth) > 0.0f) & ((abs(was - depth) < 0.05f * depth) |
+                                           (how.parallax * abs(1.0f / was - 1.0f / depth) < 0.3f)),
                how.trust, 0.0f);
     VOXLUME_UNROLL
     for (int c = 0; c < 4; ++c) {
       if (c == how.channels) break;
-      const Float raised = max(old[c], nearest(found, layout::survey_least + c));
-      old[c] = mix(min(raised, nearest(found, layout::survey_most + c)), raised, c < 3 ? trust : 0.0f);
+      const Float clamped =
+          clamp(old[c], nearest(found, layout::survey_least + c), nearest(found, layout::survey_most + c));
+      old[c] = max(mix(clamped, old[c], c < 3 ? trust : 0.0f), 0.5f * clamped);
     }
   } else {
     for (int c = 0; c < 4; ++c) old[c] = last[c];

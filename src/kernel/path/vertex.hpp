@@ -165,8 +165,8 @@ class PathVertex {
     }
     // The distance was measured from the front, and a transmitted ray starts behind.
     const Float distance = light.distance - select(through, 4.0f * point_.margin, 0.0f);
-    const Mask useful =
-        shading.connects & (max_component(radiance) > 0.0f) & !follows_shadows(through & scatterer.crossed);
+    const Mask useful = shading.connects & (max_component(radiance) > 0.0f) &
+                        !follows_shadows(through & scatterer.crossed) & !goes_inside(scatterer, through);
     return {{{point_.spawn(light.direction), light.direction, select(useful, max(distance, 0.0f), -1.0f)},
              {radiance, scatterer.media(path_, through), path_.pixel}},
             bsdf.value};
@@ -188,7 +188,8 @@ class PathVertex {
 
     Path path = path_;
     path.throughput = scatterer.tinted(path_.throughput, through) * sample.weight;
-    path.pdf = select(follows, path_.pdf, select(bsdf.sharp(), far_away, sample.pdf));
+    path.pdf = select(follows, path_.pdf,
+                      select(bsdf.sharp() | goes_inside(scatterer, through), far_away, sample.pdf));
     path.straight = select(follows, path_.straight + hit_.t, 0.0f);
     if (frame_.mipmaps) {
       path.cone_width = path_.cone_width + path_.cone_angle * hit_.t;
@@ -257,6 +258,16 @@ class PathVertex {
   /// its pdf, and shares the light beyond with them as if there were no glass.
   [[nodiscard]] VOXLUME_KERNEL Mask follows_shadows(Mask cross) const {
     return cross & (path_.pdf < far_away);
+  }
+
+  /// Lanes that go on inside rough glass which the camera sees. A straight shadow ray from there would bring
+  /// too much, so their light is sampled where they come out.
+  [[nodiscard]] VOXLUME_KERNEL Mask goes_inside(const Scatterer& scatterer, Mask through) const {
+    if (!scatterer.surface.layered) return no_lanes();
+    const Mask behind = has_any(point_.bits, point_behind);
+    return scatterer.crossed & has_none(path_.state, path_diffused) &
+           ((through & !behind) | (behind & !through)) &
+           ((bits() & (layout::material_solid | layout::material_around_lamp)) == layout::material_solid);
   }
 
   /// A shading normal must not let light through the surface itself.

@@ -30,7 +30,7 @@ class LampEdges : public Stage {
 
  private:
   /// In multiples of white.
-  static constexpr float least_contrast = 3;
+  static constexpr float least_contrast = 6;
 
   /// By two neighbours, and not by its own sample: a lamp that few frames find must count in full when one
   /// does.

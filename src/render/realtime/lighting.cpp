@@ -10,7 +10,7 @@ using layout::Stage;
 
 /// A cell spans up to this many pixels, which its paths can keep fed; in a large picture, this share of the
 /// height; and at most this angle.
-constexpr float cell_pixels = 40, cell_share = 1.0f / 16, widest_cell = 0.16f;
+constexpr float cell_pixels = 40, cell_share = 1.0f / 16, widest_cell = 0.1f;
 /// With this many, it hardly matters how many a path has left.
 constexpr int endless_bounces = 16;
 /// In frames. More makes a sample linger, and the denoiser then takes it for detail.
@@ -188,7 +188,7 @@ void Lighting::update_cache(const Job& job) {
   // Its samples have not yet been dimmed by the bounces before them.
   layout::Frame frame = job.setup.frame;
   frame.indirect_limit *= 4;
-  frame.fog_light = false;
+
   run(job, Stage::CacheUpdate, frame, now);
   const float seconds = moment.lately_relit ? 0.07f : moment.lately_changed ? 0.3f : 2;
   const layout::CacheAging aging{moment.newly_relit ? 0 : 1 - 1 / moment.frames_in(seconds),
