@@ -29,6 +29,8 @@ class TemporalUpscaler final : public Upscaler {
     };
     // In motion, a pixel of the film has too few samples of its own for a narrow filter.
     const bool soft = !native && moment.camera_moved;
+    // When the camera stops, the history takes in all that was shown, whose lamps rest on a single frame.
+    const bool stops = split_ && !moment.camera_moved;
     const layout::Upscaling how{.channels = film.transparent ? 4 : 3,
                                 .filter = static_cast<std::int32_t>(soft ? Filter::gaussian : film.filter),
                                 .scale_x = scale_x,
@@ -39,7 +41,8 @@ class TemporalUpscaler final : public Upscaler {
                                            : !input.temporal ? 1e4f
                                            : calm            ? 0.004f
                                                              : 0.02f,
-                                .most_weight_still = weight_of(!calm         ? 0.3f
+                                .most_weight_still = weight_of(stops         ? 0.07f
+                                                               : !calm       ? 0.3f
                                                                : input.exact ? 1e5f
                                                                              : 2),
                                 .most_weight_moving = weight_of(native ? 0.14f : 0.3f),
@@ -51,8 +54,7 @@ class TemporalUpscaler final : public Upscaler {
                                 .reacts = static_cast<bool>(input.reactive),
                                 .has_routes = static_cast<bool>(input.route),
                                 .clamps = !forgets && !calm};
-    // When the camera stops, the history takes in all that was shown.
-    std::swap(last_history_, split_ && !how.splits ? shown_ : history_);
+    std::swap(last_history_, stops ? shown_ : history_);
     std::swap(last_state_, state_);
     split_ = how.splits;
     const Buffer& route = how.has_routes ? input.route : input.color;
