@@ -195,16 +195,18 @@ TEST_F(SettledFilm, AtEveryScaleAndWithEveryFilter) {
     SCOPED_TRACE(scale);
     settings.sampling.scale = scale;
     settings.film.filter = filter;
-    // One moving frame of 16x11 samples is too noisy to judge alone.
-    constexpr int seeds = 4;
-    Image moving(wanted.width, wanted.height);
+    // A few samples of the lamps in view make much of one picture's mean, which wanders by 5% from seed to seed.
+    constexpr int seeds = 48 / leniency;
+    Image moving(wanted.width, wanted.height), still = moving;
+    const auto add = [](Image& sum, const Image& one) {
+      for (std::size_t p = 0; p < one.pixels.size(); ++p) sum.pixels[p] = sum.pixels[p] + one.pixels[p] / float{seeds};
+    };
     for (int i = 0; i < seeds; ++i, ++settings.sampling.seed) {
-      const Image one = arrive(20, {0.01, 0, 0});
-      for (std::size_t p = 0; p < one.pixels.size(); ++p)
-        moving.pixels[p] = moving.pixels[p] + one.pixels[p] / float{seeds};
+      add(moving, arrive(8, {0.01, 0, 0}));
+      add(still, next(6));
     }
     expect_halves(moving, wanted);
-    expect_halves(next(40), wanted);
+    expect_halves(still, wanted);
   }
 }
 
