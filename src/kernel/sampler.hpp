@@ -20,6 +20,21 @@ VOXLUME_KERNEL Float rescale(Float u, Float split, Mask below) {
   return min(select(below, u, u - split) / select(below, split, 1.0f - split), 1 - 0x1p-24f);
 }
 
+/// Keeps one of a stream of offers, in proportion to their weights, by one uniform number.
+struct Lottery {
+  Float u;
+  Float total = 0.0f;
+
+  /// Whether this one takes the place of the last that was kept.
+  VOXLUME_KERNEL Mask offer(Float weight) {
+    total = total + weight;
+    const Float chance = weight / max(total, 1e-37f);
+    const Mask take = u < chance;
+    u = rescale(u, chance, take);
+    return take;
+  }
+};
+
 VOXLUME_KERNEL Int reverse_bits(Int x) {
   x = (x & 0x55555555) << 1 | (x >> 1 & 0x55555555);
   x = (x & 0x33333333) << 2 | (x >> 2 & 0x33333333);

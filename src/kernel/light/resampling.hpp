@@ -10,20 +10,19 @@ VOXLUME_KERNEL LightSample resample_lamps(const layout::Scene& scene, const Rece
                                           const Sampler& sampler, int dimension, Float u) {
   const int bits = scene.lamps.candidate_bits, count = 1 << bits;
   LightSample kept{receiver.normal, 0.0f, splat(0.0f), 1.0f};
-  Float total = 0.0f, kept_worth = 1.0f;
+  Lottery lottery{u};
+  Float kept_worth = 1.0f;
   for (int i = 0; i < count; ++i) {
     const LightSample candidate = sample_lamps(scene, receiver, sampler.split(bits, i).pair(dimension));
     if (count == 1) return candidate;
     const Float worth = max(
         luminance(candidate.weight) * (dot(candidate.direction, receiver.normal) + receiver.all_round), 0.0f);
-    total = total + worth;
-    const Float chance = worth / max(total, 1e-37f);
-    const Mask take = u < chance;
-    u = rescale(u, chance, take);
+    const Mask take = lottery.offer(worth);
     kept = select(take, candidate, kept);
     kept_worth = select(take, worth, kept_worth);
   }
-  return {kept.direction, kept.distance, kept.weight * (total / (kept_worth * static_cast<float>(count))),
+  return {kept.direction, kept.distance,
+          kept.weight * (lottery.total / (kept_worth * static_cast<float>(count))),
           kept.pdf * lamp_trust(scene.lamps)};
 }
 

@@ -76,22 +76,20 @@ class DirectReuse : public Reuse {
     const int pool =
         (pixel.y / layout::pool_side * squares + pixel.left / layout::pool_side) * layout::pool_size;
     const RandomPair random = sampler.pair(draw_lamp);
-    Float u = to_unit(random.y), total = 0.0f, kept_worth = 1.0f;
+    Lottery lottery{to_unit(random.y)};
+    Float kept_worth = 1.0f;
     Int kept = pool;
     for (int i = 0; i < candidates; ++i) {
       const Int which = floor_to_int(to_unit(random.x * (2 * i + 1)) * float{part}) + (pool + i * part);
       const auto candidate = load_record<Pooled>(pictures().pools.words, which * rows_of<Pooled>);
       const Float worth = candidate.source.worth(receiver),
                   weight = select(worth * candidate.weight > 0.0f, worth * candidate.weight, 0.0f);
-      total = total + weight;
-      const Float chance = weight / max(total, 1e-37f);
-      const Mask take = u < chance;
-      u = rescale(u, chance, take);
+      const Mask take = lottery.offer(weight);
       kept = select(take, which, kept);
       kept_worth = select(take, worth, kept_worth);
     }
     return {load_record<Source>(pictures().pools.words, kept * rows_of<Pooled>),
-            total / (kept_worth * float{candidates}), 1.0f, receiver};
+            lottery.total / (kept_worth * float{candidates}), 1.0f, receiver};
   }
 };
 

@@ -79,7 +79,8 @@ class Reuse : public Stage {
 
     Source chosen = fresh.source;
     Vec3 shares = splat(0.0f);
-    Float total = 0.0f, chosen_worth = 0.0f, u = to_unit(hash(random + 1));
+    Lottery lottery{to_unit(hash(random + 1))};
+    Float chosen_worth = 0.0f;
     Int from = 0;
     for (int i = 0; i < 3; ++i) {
       const Float here = all[i].source.worth(fresh.receiver);
@@ -89,16 +90,14 @@ class Reuse : public Stage {
       const Float weight =
           select(claims[i] * all[i].weight > 0.0f,
                  claims[i] / (claims[0] + claims[1] + claims[2]) * here * all[i].weight, 0.0f);
-      total = total + weight;
-      const Float chance = weight / max(total, 1e-37f);
-      const Mask take = u < chance;
-      u = rescale(u, chance, take);
+      const Mask take = lottery.offer(weight);
       chosen = select(take, all[i].source, chosen);
       shares = select(take, {claims[0], claims[1], claims[2]}, shares);
       chosen_worth = select(take, here, chosen_worth);
       from = select(take, i, from);
     }
 
+    const Float total = lottery.total;
     const Mask found = wanted & (total > 0.0f) & (total < far_away);
     // Of indirect light, a pixel's own past sees nearly all that it does.
     const Mask asks[3] = {visible ? found & (from != 0) : found,

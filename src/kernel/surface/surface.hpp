@@ -11,13 +11,9 @@ using MaterialBase = Record<layout::Material::Base>;
 
 /// One layer of each blend, in proportion to how much of it is there.
 VOXLUME_RARE void choose_layer(const layout::Scene& scene, Int& material, const Paint& paint, Float u) {
-  Float total = 0.0f;
+  Lottery lottery{u};
   each_layer(scene, material, paint, [&](const LayerShare& layer) VOXLUME_LAMBDA {
-    const Float share = layer.weight * max(layer.coverage, 1e-9f);
-    total = total + share;
-    const Mask take = u < share / total;
-    material = select(take, layer.material, material);
-    u = rescale(u, share / total, take);
+    material = select(lottery.offer(layer.weight * max(layer.coverage, 1e-9f)), layer.material, material);
   });
 }
 
