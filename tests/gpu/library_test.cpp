@@ -104,15 +104,18 @@ TEST_F(Library, ASmallEditUploadsFarLessThanTheScene) {
   scene.edit(grid).fill({0, -32, 0}, {128, 0, 128},
                         [](Int3 cell) { return Voxel::color(cell.x, cell.y & 3, cell.z); });
   scene.settings.camera = {.eye = Double3{4, 9, 20}, .target = Double3{4, 2, 4}};
-  Renderer renderer({.device = DeviceKind::cuda});
+  // One sample. With `spp`, a renderer would build all anew.
+  scene.settings.sampling = {.time_limit_seconds = 1e-9f, .bounces = 2};
+  Renderer renderer({.device = DeviceKind::cuda}), scalar({.isa = "scalar"});
   const Frame before = renderer.render(scene);
+  scalar.render(scene);
   const std::size_t whole = std::exchange(counts.uploaded_bytes, 0);
   scene.edit(grid).set({64, -1, 64}, Voxel::color(255, 255, 255));
   scene.edit(Id<Material>{0}).emission = {900, 0, 0};
   const Frame after = renderer.render(scene);
   EXPECT_LT(counts.uploaded_bytes, whole / 8);
   EXPECT_FALSE(same_bytes(after, before));
-  EXPECT_TRUE(same_bytes(after, on_scalar()));
+  EXPECT_TRUE(same_bytes(after, scalar.render(scene)));
 }
 
 TEST_F(Library, WavesGrowOnlyWhileTheyAreBriefAndThePictureIsTheSame) {

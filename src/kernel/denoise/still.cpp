@@ -135,7 +135,10 @@ VOXLUME_PASS(pool_variance)
 /// Turns the filtered light into its change to the picture, and the square of that.
 VOXLUME_KERNEL void remodulate(Pixel /*pixel*/, const NoParameters& /*none*/, Input picture, Input glow,
                                Input albedo, Output signal) {
-  const Vec3 change = (signal.vec3() - light_in(picture, glow, albedo)) * albedo.vec3();
+  // A pixel whose samples all saw the same glow has no noise, though the guides may have grazed a surface.
+  const Mask pure = (max_component(glow.vec3()) > 0.0f) & (picture[3] == 0.0f);
+  const Vec3 change =
+      select(pure, splat(0.0f), (signal.vec3() - light_in(picture, glow, albedo)) * albedo.vec3());
   signal.set(0, change);
   signal.set(3, min(luminance(change * change), 1e24f));
 }
