@@ -75,6 +75,7 @@ struct Realtime {
   bool layered;      ///< It has more than Lambertian surfaces.
   bool glass, restir_di, restir_gi;
   bool unbiased;
+  float bounce_chance;    ///< That a diffuse bounce from the stored surface is traced.
   float most_confidence;  ///< Of the last frame's reservoirs.
   Light light;
   Cache cache;

@@ -102,6 +102,7 @@ layout::Realtime Lighting::arguments(const Job& job) const {
       .restir_di = plan_.restir_di,
       .restir_gi = plan_.restir_gi,
       .unbiased = plan_.unbiased,
+      .bounce_chance = plan_.thins_bounces ? 0.75f : 1,
       .light = light_for(job.shown),
       .cache = {plan_.cache, frame.bounces < endless_bounces, cell.width, std::min(cell.angle, widest_cell)}};
   using P = layout::Realtime::Pictures;

@@ -30,6 +30,8 @@ Plan::Plan(const DeviceScene& built, const FrameSetup& setup, const Settings& se
   cache = is_on(asked.cache, !unbiased && frame.bounces > 1) || asked.show == Shown::cache;
   glass = has_glass && asked.glass;
   denoiser = asked.denoiser && !unbiased;
+  // Among many triangles a bounce is half of a frame's time, and the denoiser hardly misses a few.
+  thins_bounces = denoiser && !restir_gi && !setup.scene.tiny && setup.scene.root != layout::link_none;
 }
 
 }  // namespace voxlume::render

@@ -13,6 +13,7 @@ struct Plan {
   bool layered = false;  ///< The scene has more than Lambertian surfaces.
   bool detours = false;  ///< It has mirrors, glass or fog.
   bool unbiased = false;
+  bool thins_bounces = false;  ///< Not every pixel traces one in every frame.
   bool restir_di = false, restir_gi = false, cache = false, glass = false, denoiser = false;
 };
 
