@@ -19,7 +19,10 @@ struct Moment {
   float jitter_x = 0, jitter_y = 0, last_jitter_x = 0, last_jitter_y = 0;  ///< In traced pixels.
 
   [[nodiscard]] bool calm() const { return !camera_moved && !lately_changed; }
-  [[nodiscard]] float frames_in(float seconds) const { return std::max(seconds * fps, 1.0f); }
+  /// Each move of a history blurs it, so a moving camera keeps no more frames than it would at 30 a second.
+  [[nodiscard]] float frames_in(float seconds) const {
+    return std::max(seconds * (camera_moved ? std::min(fps, 30.0f) : fps), 1.0f);
+  }
 };
 
 inline layout::Footprint footprint_of(const layout::Camera& camera, float pixels = 1) {
