@@ -23,7 +23,7 @@ Plan::Plan(const DeviceScene& built, const FrameSetup& setup, const Settings& se
 
   const bool has_lights =
       setup.scene.lamps.count > 0 || frame.sky.sun_chance + frame.sky.map_chance + frame.sky.beam_chance > 0;
-  // Behind the denoiser, neither kind of reuse lowers the error at equal time (docs/performance.md).
+  // Behind the denoiser, reuse seldom lowers the error at equal time (docs/performance.md).
   restir_di = has_lights && is_on(asked.restir_di, false);
   // Its samples travel in straight lines through clear air.
   restir_gi = !frame.fog_light && is_on(asked.restir_gi, false);
