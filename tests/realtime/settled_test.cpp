@@ -195,11 +195,13 @@ TEST_F(SettledFilm, AtEveryScaleAndWithEveryFilter) {
     SCOPED_TRACE(scale);
     settings.sampling.scale = scale;
     settings.film.filter = filter;
-    // A few samples of the lamps in view make much of one picture's mean, which wanders by 5% from seed to seed.
+    // A few samples of the lamps in view make much of one picture's mean, which wanders by 5% from seed to
+    // seed.
     constexpr int seeds = 48 / leniency;
     Image moving(wanted.width, wanted.height), still = moving;
     const auto add = [](Image& sum, const Image& one) {
-      for (std::size_t p = 0; p < one.pixels.size(); ++p) sum.pixels[p] = sum.pixels[p] + one.pixels[p] / float{seeds};
+      for (std::size_t p = 0; p < one.pixels.size(); ++p)
+        sum.pixels[p] = sum.pixels[p] + one.pixels[p] / float{seeds};
     };
     for (int i = 0; i < seeds; ++i, ++settings.sampling.seed) {
       add(moving, arrive(8, {0.01, 0, 0}));
