@@ -24,7 +24,9 @@ struct Texture {
   bool nearest = false;  ///< Square texels in place of bilinear filtering.
   /// A mesh's (u, v) reads the bitmap at `u * u_axis + v * v_axis + offset`.
   Float2 u_axis{1, 0}, v_axis{0, 1}, offset{};
-  bool second_uvs = false;  ///< Reads `Mesh::second_uvs`, where the mesh has them.
+  /// Reads `Mesh::second_uvs`, where the mesh has them. On voxels it makes the bitmap a strip of six faces,
+  /// toward -X, +X, -Y, +Y, -Z and +Z; otherwise each face shows all of it.
+  bool second_uvs = false;
   /// On a number: the channel that is read, as it is stored, and the factors that 0 and 255 stand for.
   Channel channel = Channel::red;
   float low = 0, high = 1;

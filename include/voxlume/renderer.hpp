@@ -58,6 +58,12 @@ struct PassTime {
   double milliseconds = 0;
 };
 
+/// Something that a mode counts, such as its boxes.
+struct Count {
+  std::string name;
+  std::uint64_t value = 0;
+};
+
 /// What the camera sees first. Where it sees nothing, depth is infinite and the others are 0.
 struct Layers {
   /// At the pixel's centre: along the line of sight of a flat projection, and from the eye otherwise.
@@ -77,6 +83,7 @@ struct Frame {
   float scale = 1;               ///< At which real time traced it.
   double upload_ms = 0;          ///< Building what changed in the scene.
   std::vector<PassTime> passes;  ///< All other work.
+  std::vector<Count> counts;
   std::vector<std::string> warnings;
 };
 
@@ -97,7 +104,8 @@ class Renderer {
   Frame render(const Scene& scene, const Settings& settings, const ProgressCallback& progress = {});
   Frame render(const Scene& scene) { return render(scene, scene.settings); }
 
-  /// Draws the next frame in `Mode::realtime`, and leaves it on the device: the result has no pixels.
+  /// Draws the next frame and leaves it on the device: the result has no pixels. A mode that is not
+  /// interactive stands for `Mode::realtime`.
   Frame advance(const Scene& scene, const Settings& settings);
   /// Develops the last real-time frame into `bitmap`, whose memory it uses again.
   void show(Bitmap& bitmap);

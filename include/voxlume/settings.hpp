@@ -93,7 +93,12 @@ struct Film {
 };
 
 /// `path` converges to the truth. `realtime` takes one sample a frame, and leans on the frames before.
-enum class Mode { path, realtime };
+/// `texel` keeps path-traced light on the surfaces. `direct` has only sun and ambient light. `bvh` draws
+/// boxes.
+enum class Mode { path, realtime, texel, direct, bvh };
+
+/// Whether `Renderer::advance` draws in this mode.
+constexpr bool is_interactive(Mode mode) { return mode != Mode::path && mode != Mode::bvh; }
 
 /// `off` has no bias at all. The others limit the brightness of rare indirect samples, and then denoise.
 /// `automatic` takes Open Image Denoise if that is installed and suits the frame, and otherwise `builtin`.
@@ -156,6 +161,30 @@ struct Realtime {
   bool operator==(const Realtime&) const = default;
 };
 
+/// The stored light of `Mode::texel`.
+struct Texels {
+  int resolution = 16;  ///< Along the edge of a near voxel; a power of two.
+  int samples = 1024;   ///< A texel that has this many costs no more rays.
+  int memory_mb = 80;   ///< Where that is too little for the picture, texels are coarser.
+  bool operator==(const Texels&) const = default;
+};
+
+/// What `Mode::direct` draws.
+struct Direct {
+  bool lighting = true;  ///< Otherwise each surface shows its own colour.
+  bool shadows = true;
+  bool reflections = true;
+  bool operator==(const Direct&) const = default;
+};
+
+/// What `Mode::bvh` draws.
+struct BvhView {
+  std::optional<int> level{};  ///< The root is 0. Without it, one with a few hundred boxes.
+  float shrink = 0.06f;        ///< The share of its size that a box loses, so that boxes read apart.
+  bool heat = false;           ///< The cost of each camera ray, in place of the boxes.
+  bool operator==(const BvhView&) const = default;
+};
+
 struct Environment {
   /// The same radiance from every direction, in place of the sky and its sun.
   std::optional<Color> radiance{};
@@ -188,6 +217,8 @@ struct Fog {
   Color color{0.9f, 0.9f, 0.9f};  ///< What is left of white after each.
   float anisotropy = 0.5f;        ///< The mean cosine of the turn: above 0 is forward.
   std::optional<float> height{};  ///< Above the bottom of the scene. Without it, over all things and lights.
+  /// In `Mode::texel` and `Mode::direct`, things fade into the sky, and are gone at this distance.
+  std::optional<float> distance{};
   bool operator==(const Fog&) const = default;
 };
 
@@ -217,6 +248,9 @@ struct Settings {
   Fog fog{};
   bool compress_textures = false;  ///< As if every `Texture` but normal maps had `compress` set.
   Realtime realtime{};
+  Texels texel{};
+  Direct direct{};
+  BvhView bvh{};
 };
 
 }  // namespace voxlume

@@ -61,6 +61,9 @@ class VoxelGrid {
   /// Sets each cell from `lower` up to, but not including, `upper`. `voxel_at` is called on many threads.
   void fill(Int3 lower, Int3 upper, const std::function<Voxel(Int3)>& voxel_at);
 
+  /// Puts whole chunks, as another grid has made them, in place of its own. A null one empties its place.
+  void put(const Chunks& chunks);
+
   [[nodiscard]] std::uint64_t count() const;
   /// Encloses whole cells.
   [[nodiscard]] Bounds bounds() const;

@@ -136,7 +136,7 @@ class Renderer::State {
     Frame frame;
     run([&] {
       frame = {};
-      if (settings.sampling.mode == Mode::path) return draw_still(scene, settings, progress, frame);
+      if (!is_interactive(settings.sampling.mode)) return draw_still(scene, settings, progress, frame);
       draw_realtime(scene, settings, progress, reads, frame);
     });
     last_frame = settings.sampling.frame;
@@ -250,7 +250,7 @@ Frame Renderer::render(const Scene& scene, const Settings& settings, const Progr
 
 Frame Renderer::advance(const Scene& scene, const Settings& settings) {
   Settings realtime = settings;
-  realtime.sampling.mode = Mode::realtime;
+  if (!is_interactive(settings.sampling.mode)) realtime.sampling.mode = Mode::realtime;
   return state_->draw(scene, realtime, {}, false);
 }
 

@@ -27,6 +27,8 @@ struct alignas(16) GridInstance {
   Triple lower, upper;                          ///< The box around its voxels, in cells.
   std::int32_t color_material;                  ///< Of true colours.
   std::int32_t block_materials;                 ///< Of block type 0; the others follow it.
+  /// Its cell (0, 0, 0) in the scene's grid, and its object: together they name a cell whatever is paged.
+  std::int32_t first_x, first_y, first_z, object;
 };
 
 /// A binary tree over the grid instances. A node's first child follows it.
@@ -46,6 +48,7 @@ struct Voxels {
   const std::int32_t* chunk_starts;  ///< For each page, where its chunk is in `words`.
   const std::int32_t* words;         ///< What each cell holds, packed as `VoxelChunk` describes.
   std::int32_t node_count;
+  bool textured;  ///< Otherwise no face needs texture coordinates.
 };
 
 }  // namespace voxlume::layout

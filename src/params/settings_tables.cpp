@@ -36,6 +36,33 @@ Table<Realtime> realtime_table() {
   };
 }
 
+Table<Texels> texel_table() {
+  return {
+      row(&Texels::resolution, "resolution", {1, 64}, "texels",
+          "Along the edge of a near voxel; a power of two"),
+      row(&Texels::samples, "samples", {16, 1 << 14}, "", "A texel that has this many costs no more rays"),
+      row(&Texels::memory_mb, "memory", {1, 4096}, "MB",
+          "For stored light; with too little, texels are coarser"),
+  };
+}
+
+Table<Direct> direct_table() {
+  return {
+      row(&Direct::lighting, "lighting", "Without it, each surface shows its own colour"),
+      row(&Direct::shadows, "shadows", "The sun's hard shadows"),
+      row(&Direct::reflections, "reflections", "In mirrors, glass and gloss"),
+  };
+}
+
+Table<BvhView> bvh_table() {
+  return {
+      row(&BvhView::level, "level", {0, 1024}, "",
+          "Depth of the boxes; the root is 0, and auto has a few hundred"),
+      row(&BvhView::shrink, "shrink", {0, 0.9}, "", "The share of its size that a box loses"),
+      row(&BvhView::heat, "heat", "The cost of each camera ray, in place of the boxes"),
+  };
+}
+
 Table<Film> film_table() {
   Table<Film> rows{
       row(&Film::width, "width", picture_side, "pixels", "Width of the picture"),
@@ -53,7 +80,7 @@ Table<Film> film_table() {
 
 Table<Sampling> sampling_table() {
   return {
-      row(&Sampling::mode, "mode", {"path", "realtime"},
+      row(&Sampling::mode, "mode", {"path", "realtime", "texel", "direct", "bvh"},
           "How light is computed; path converges to the truth"),
       row(&Sampling::spp, "spp", {1, 1 << 24}, "", "Samples in every pixel; auto goes on until clean"),
       row(&Sampling::time_limit_seconds, "time_limit", {0, 1e9, true}, "seconds", "Time for each frame"),
@@ -108,6 +135,8 @@ Table<Fog> fog_table() {
           "Above 0 scatters forward, so that light shafts glow"),
       row(&Fog::height, "height", {0, 1e12}, "",
           "Above the bottom of the scene; auto covers all things and lights"),
+      row(&Fog::distance, "distance", {0, 1e12, true}, "",
+          "In texel and direct modes, things have faded into the sky there"),
   };
 }
 
@@ -159,6 +188,9 @@ Table<Settings> settings_table() {
   nest(rows, &Settings::film, "film", film_table());
   nest(rows, &Settings::sampling, "sampling", sampling_table());
   nest(rows, &Settings::realtime, "realtime", realtime_table());
+  nest(rows, &Settings::texel, "texel", texel_table());
+  nest(rows, &Settings::direct, "direct", direct_table());
+  nest(rows, &Settings::bvh, "bvh", bvh_table());
   nest(rows, &Settings::environment, "environment", environment_table());
   nest(rows, &Settings::sun, "sun", sun_table());
   nest(rows, &Settings::fog, "fog", fog_table());

@@ -22,6 +22,12 @@ Bounds bounds_of(Int3 coordinates, const VoxelChunk& chunk) {
   return {corner + chunk.bounds().lower, corner + chunk.bounds().upper};
 }
 
+const VoxelChunk& chunk_in(const VoxelGrid::Chunks& chunks, const VoxelGrid::Chunks::key_type& key) {
+  static const VoxelChunk nothing;
+  const auto found = chunks.find(key);
+  return found == chunks.end() ? nothing : *found->second;
+}
+
 /// Whether a part of `whole` has drawn back from one of its sides.
 bool retreats(const Bounds& whole, const Bounds& before, const Bounds& after) {
   for (int axis = 0; axis < 3; ++axis) {
@@ -98,30 +104,33 @@ void VoxelGrid::fill(Int3 lower, Int3 upper, const std::function<Voxel(Int3)>& v
 
 void VoxelGrid::edit_chunks(std::span<const Int3> coordinates,
                             const std::function<VoxelChunk(std::size_t, const VoxelChunk&)>& edit) {
-  static const VoxelChunk nothing;
-  const auto current = [&](std::size_t i) -> const VoxelChunk& {
-    const auto found = chunks_.find(key_of(coordinates[i]));
-    return found == chunks_.end() ? nothing : *found->second;
-  };
   std::vector<std::shared_ptr<const VoxelChunk>> results(coordinates.size());
   parallel_for(coordinates.size(), 1, [&](std::size_t i) {
-    VoxelChunk chunk = edit(i, current(i));
-    if (std::ranges::equal(chunk.words(), current(i).words())) return;
-    results[i] = std::make_shared<VoxelChunk>(std::move(chunk));
+    const VoxelChunk& current = chunk_in(chunks_, key_of(coordinates[i]));
+    VoxelChunk chunk = edit(i, current);
+    if (!std::ranges::equal(chunk.words(), current.words()))
+      results[i] = std::make_shared<VoxelChunk>(std::move(chunk));
   });
+  Chunks changed;
+  for (std::size_t i = 0; i < coordinates.size(); ++i) {
+    if (results[i]) changed.emplace_hint(changed.end(), key_of(coordinates[i]), std::move(results[i]));
+  }
+  put(changed);
+}
+
+void VoxelGrid::put(const Chunks& chunks) {
   bounds_ = bounds();
   bool shrinks = false;
-  for (std::size_t i = 0; i < coordinates.size(); ++i) {
-    if (!results[i]) continue;
-    const Bounds box = bounds_of(coordinates[i], *results[i]);
-    shrinks = shrinks || retreats(bounds_, bounds_of(coordinates[i], current(i)), box);
+  for (const auto& [key, chunk] : chunks) {
+    const Bounds box = chunk ? bounds_of(chunk_at(key), *chunk) : Bounds{};
+    shrinks = shrinks || retreats(bounds_, bounds_of(chunk_at(key), chunk_in(chunks_, key)), box);
     bounds_.extend(box);
-    if (results[i]->count() > 0) {
-      chunks_[key_of(coordinates[i])] = std::move(results[i]);
+    if (box.empty()) {
+      chunks_.erase(key);
     } else {
-      chunks_.erase(key_of(coordinates[i]));
+      chunks_[key] = chunk;
     }
-    journal_.note(key_of(coordinates[i]), remembered_chunks + chunks_.size());
+    journal_.note(key, remembered_chunks + chunks_.size());
   }
   if (!shrinks) return;
   bounds_ = {};

@@ -51,6 +51,20 @@ class PathVertex {
     base_ = gather(scene.materials, point_.material, &layout::Material::base);
   }
 
+  /// A path that starts by scattering off `point`, which its ray is taken to have hit.
+  VOXLUME_KERNEL PathVertex(const layout::Scene& scene, const layout::Frame& frame, const Ray& ray,
+                            const Path& path, const Hit& hit, const SurfacePoint& point)
+      : scene_(scene),
+        frame_(frame),
+        ray_(ray),
+        path_(path),
+        hit_(hit),
+        depth_(0),
+        active_(ray.t_max >= 0.0f),
+        point_(point),
+        outer_material_(point.material),
+        base_(gather(scene.materials, point.material, &layout::Material::base)) {}
+
   /// Hands on what the pixel gets here, the connections to the sky and a lamp, and the next ray.
   template <class Add, class ToSky, class ToLamp, class Next>
   VOXLUME_KERNEL void shade(Add add, ToSky to_sky, ToLamp to_lamp, Next next) const {

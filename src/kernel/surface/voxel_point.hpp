@@ -12,6 +12,20 @@ VOXLUME_KERNEL Int voxel_material(const Record<layout::GridInstance>& grid, Int 
                 grid[&G::block_materials] + voxel - 1);
 }
 
+/// Seen from outside, a side is upright. The top has +X to its right and +Z down, and the bottom +X and -Z.
+/// `offset` is from the face's centre, in cells.
+VOXLUME_KERNEL void map_face(SurfacePoint& point, const Affine& to_world, Vec3 outward, Vec3 offset,
+                             Float cell_size) {
+  const Float level = abs(outward.y);
+  const Vec3 right{outward.z + level, 0.0f, -outward.x}, down{0.0f, level - 1.0f, outward.y};
+  const Vec2 uv{clamp(dot(offset, right) + 0.5f, 1e-4f, 0.9999f),
+                clamp(dot(offset, down) + 0.5f, 1e-4f, 0.9999f)};
+  const Float face = 2.0f * level + 4.0f * abs(outward.z) + max(outward.x + outward.y + outward.z, 0.0f);
+  point.paint.place = {uv, {(face + uv.x) * (1.0f / 6), uv.y}, 1.0f / cell_size};
+  point.tangent = to_world.vector(right);
+  point.bitangent = -to_world.vector(down);
+}
+
 /// The face that a ray crosses: of the voxel that it enters or, if it enters air or was buried, of the one
 /// that it leaves.
 VOXLUME_KERNEL SurfacePoint voxel_point(const layout::Scene& scene, const Ray& world_ray, const Hit& hit,
@@ -52,14 +66,16 @@ VOXLUME_KERNEL SurfacePoint voxel_point(const layout::Scene& scene, const Ray& w
   const Float world_reach = to_world.magnitude(max_component(center) + 1.0f);
   const Float margin = min(to_local.magnitude(world_reach) * (rounding_margin / 4), 0.25f);
   const Vec3 reach = (splat(1.0f) - axis) * (0.5f - margin);
-  const Vec3 position = center + min(max(near_by - center, -reach), reach) + toward_ray * 0.5f;
-  const Vec3 gradient = to_local.normal_back(select(of_left, -toward_ray, toward_ray));
+  const Vec3 offset = min(max(near_by - center, -reach), reach),
+             position = center + offset + toward_ray * 0.5f;
+  const Vec3 outward = select(of_left, -toward_ray, toward_ray), gradient = to_local.normal_back(outward);
   const Float cell_size = 1.0f / length(gradient);
 
   SurfacePoint point =
       plain_point(to_world.point(position), gradient * cell_size, voxel_material(grid, voxel));
   point.margin = margin * cell_size;
   point.ends = ends;
+  if (scene.voxels.textured) map_face(point, to_world, outward, offset, cell_size);
   point.bits = point.bits | buried;
   if (const Mask colored = has_any(voxel, layout::voxel_color_flag); any(colored)) {
     point.paint.tint = select(colored, unpack_srgb(voxel), point.paint.tint);

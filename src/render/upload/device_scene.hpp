@@ -20,8 +20,11 @@ class DeviceScene {
   /// What an update did.
   struct Changes {
     bool any = false;
-    bool lights = false;   ///< What emits is not as it was.
-    bool rebuilt = false;  ///< It is another scene, or render space has moved: nothing carries over.
+    bool lights = false;      ///< What emits is not as it was.
+    bool rebuilt = false;     ///< It is another scene, or render space has moved: nothing carries over.
+    bool everywhere = false;  ///< Something has changed that is not within `places`, such as a material.
+    std::vector<Bounds>
+        places{};  ///< In render space: around the voxels and objects that came, went or moved.
   };
 
   /// Catches up with `scene` for a new frame, and tells the view what has moved since the last. Throws

@@ -83,7 +83,8 @@ bool uses_any(const Material& m, std::span<const std::uint32_t> bitmaps) {
 }
 
 void adapt_to_voxels(Material& m, bool white) {
-  Material::each_texture(m, [](Texture& texture) { texture.bitmap = {}; });
+  m.ignore_texture_alpha = true;
+  m.textures.erase("opacity");
   if (white) m.color = {1, 1, 1};
   if (m.opacity == 0) m = {.color = {1, 1, 1}, .transmission = 1, .ior = 0};
   m.opacity = 1;
@@ -182,6 +183,7 @@ std::int32_t MaterialTables::add_for_voxels(const std::vector<Id<Material>>& ids
     sources_[index] = {id.index, white ? Use::for_colors : Use::for_blocks};
     write(index++);
   }
+  textures.finish();
   return copies->second;
 }
 
@@ -251,8 +253,10 @@ void MaterialTables::write_blend(std::int32_t index, std::span<const Layer> laye
   blend.layer = {.first = first, .count = static_cast<std::int32_t>(layers.size())};
   double weights = 0, present = 0, light = 0;
   for (std::int32_t i = first; const Layer& layer : layers) {
+    sources_[i].use = sources_[index].use;
     write_single(i, read(layer.material.index, index));
-    textures.write_into(sources_[i].weight, layer.weight_texture.bitmap ? 1 : 0);
+    textures.write_into(sources_[i].weight, layer.weight_texture.bitmap ? 1 : 0,
+                        sources_[i].use != Use::as_it_is);
     layout::Material& record = materials[i];
     record.layer.weight = layer.weight;
     record.layer.texture = textures.add(layer.weight_texture, {.compressed = compress_});
@@ -303,10 +307,11 @@ void MaterialTables::write_single(std::int32_t index, const Material& m) {
       record.lobes.*to = m.*from;
     }
   });
-  write_textures(record, m, sources_[index].textures);
+  write_textures(record, m, sources_[index].textures, sources_[index].use != Use::as_it_is);
 }
 
-void MaterialTables::write_textures(layout::Material& record, const Material& m, accel::Room& room) {
+void MaterialTables::write_textures(layout::Material& record, const Material& m, accel::Room& room,
+                                    bool on_voxels) {
   const bool alpha =
       m.color_texture.bitmap && !m.ignore_texture_alpha && textures.has_alpha(m.color_texture.bitmap);
   const TexelFormat numbers{.compressed = compress_}, colors{.srgb = true, .compressed = compress_},
@@ -317,7 +322,7 @@ void MaterialTables::write_textures(layout::Material& record, const Material& m,
   };
   std::size_t count = alpha ? 1 : 0;
   Material::each_texture(m, [&](const Texture& texture) { count += texture.bitmap ? 1 : 0; });
-  textures.write_into(room, count);
+  textures.write_into(room, count, on_voxels);
   const std::int32_t first = textures.next();
   record.maps = {textures.add(m.color_texture, paint),
                  textures.add(m.emission_texture, m.unlit ? paint : colors), textures.next()};

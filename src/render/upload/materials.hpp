@@ -30,7 +30,7 @@ class MaterialTables {
 
   [[nodiscard]] std::int32_t index_of(Id<Material> id) const { return id ? indices_[id.index] : 1; }
 
-  /// Adds copies of these materials, one after another, for voxels, which have neither textures nor cut-outs.
+  /// Adds copies of these materials, one after another, for voxels, which have no cut-outs.
   /// Returns the first's index. `white` is for true colours, which take the place of a material's.
   std::int32_t add_for_voxels(const std::vector<Id<Material>>& ids, bool white);
 
@@ -86,7 +86,7 @@ class MaterialTables {
   void write(std::int32_t index);
   void write_blend(std::int32_t index, std::span<const Layer> layers);
   void write_single(std::int32_t index, const Material& material);
-  void write_textures(layout::Material& record, const Material& material, accel::Room& room);
+  void write_textures(layout::Material& record, const Material& material, accel::Room& room, bool on_voxels);
 
   const Scene* scene_;
   bool compress_;

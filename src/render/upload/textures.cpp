@@ -25,7 +25,8 @@ void TextureTables::begin(const Scene& scene, std::span<const std::uint32_t> cha
   }
 }
 
-void TextureTables::write_into(accel::Room& room, std::size_t count) {
+void TextureTables::write_into(accel::Room& room, std::size_t count, bool on_voxels) {
+  on_voxels_ = on_voxels;
   textures.fit(room, count);
   next_ = static_cast<std::int32_t>(room.first);
 }
@@ -73,6 +74,12 @@ std::int32_t TextureTables::add(const Texture& t, TexelFormat format, std::int32
   if (!t.bitmap) return 0;
   format.compressed = format.compressed || t.compress;
   const Chain& chain = chain_of(t.bitmap, format);
+  const Bitmap& bitmap = scene_->get(t.bitmap);
+  // The faces of a strip must not blend into each other.
+  const int faces = on_voxels_ && t.second_uvs ? 6 : 1;
+  const int last_level =
+      faces == 1 ? chain.last_level
+                 : std::min(chain.last_level, std::countr_zero<unsigned>(std::max(bitmap.width / faces, 1)));
   const std::int32_t bits =
       flag(t.wrap_u == Wrap::clamp, layout::texture_clamp_u) |
       flag(t.wrap_u == Wrap::mirror, layout::texture_mirror_u) |
@@ -81,10 +88,10 @@ std::int32_t TextureTables::add(const Texture& t, TexelFormat format, std::int32
       flag(format.srgb, layout::texture_srgb) | flag(t.second_uvs, layout::texture_second_uvs) |
       flag(format.compressed, chain.alpha ? layout::texture_bc3 : layout::texture_bc1) |
       static_cast<std::int32_t>(t.channel) << layout::texture_channel_shift |
-      chain.last_level << layout::texture_levels_shift;
-  const Bitmap& bitmap = scene_->get(t.bitmap);
+      last_level << layout::texture_levels_shift;
   const float area = std::abs(t.u_axis.x * t.v_axis.y - t.u_axis.y * t.v_axis.x);
-  const float texels_per_uv = std::sqrt(area * static_cast<float>(bitmap.pixels.size()));
+  const float texels_per_uv =
+      std::sqrt(area * static_cast<float>(bitmap.pixels.size()) / static_cast<float>(faces));
   textures[next_] = {static_cast<std::int32_t>(chain.levels.first),
                      bits,
                      targets,

@@ -22,7 +22,7 @@ class TextureTables {
   void begin(const Scene& scene, std::span<const std::uint32_t> changed);
 
   /// The next textures, of which there are at most `count`, go one after another into `room`.
-  void write_into(accel::Room& room, std::size_t count);
+  void write_into(accel::Room& room, std::size_t count, bool on_voxels);
   /// Returns its index, which is 0 if it has no bitmap. See `layout::Texture` for `targets`.
   std::int32_t add(const Texture& texture, TexelFormat format, std::int32_t targets = 0);
   /// The index that the next will have.
@@ -59,6 +59,7 @@ class TextureTables {
   std::vector<Facts> facts_;
   std::vector<std::pair<Id<Bitmap>, TexelFormat>> unwritten_;
   std::int32_t next_ = 0;
+  bool on_voxels_ = false;
   std::size_t word_count_ = 1;
 };
 

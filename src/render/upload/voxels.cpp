@@ -158,8 +158,12 @@ void VoxelTables::place(const Input& input, std::uint32_t object, Edited& edited
   instances.resize(instances_of_.size());
   sources.resize(instances_of_.size());
   const auto grid = std::get<Id<VoxelGrid>>(placed.shape);
-  instances[index] = *now;
-  sources[index] = {grid, grids_[grid.index].stored.first_chunk * VoxelChunk::side, object};
+  const Int3 first_cell = grids_[grid.index].stored.first_chunk * VoxelChunk::side;
+  layout::GridInstance& instance = instances[index] = *now;
+  std::tie(instance.first_x, instance.first_y, instance.first_z) =
+      std::tie(first_cell.x, first_cell.y, first_cell.z);
+  instance.object = static_cast<std::int32_t>(object);
+  sources[index] = {grid, first_cell, object};
 }
 
 /// The last takes its place.
