@@ -10,21 +10,24 @@ namespace {
 
 struct Sample {
   std::string_view name;
-  AnimatedScene (*make)();
-  Double3 close_eye, close_target;  ///< For the wide projections.
+  AnimatedScene (*make)(const Options&);
+  Double3 close_eye{}, close_target{};  ///< For the wide projections, if its own camera does not suit them.
   bool keeps_width = false;
   bool rests = false;  ///< Moves only when it is asked to.
 };
 
-template <Scene (*Make)()>
-AnimatedScene still() {
+template <auto Make>
+AnimatedScene plain(const Options& /*options*/) {
   return {Make()};
 }
 
-constexpr std::array all{Sample{"cornell", cornell, {0, 0.9, 0.75}, {0, 0.8, 0}},
-                         Sample{"material", material, {0, 2.2, 3}, {0, 0.6, 0}, true, true},
-                         Sample{"room", still<room>, {0.2, 1.25, 2.9}, {0, 1, 0}},
-                         Sample{"cave", still<cave>, {4, 27, 30}, {0, 30, -60}}};
+constexpr std::array all{Sample{"cornell", plain<cornell>, {0, 0.9, 0.75}, {0, 0.8, 0}},
+                         Sample{"material", plain<material>, {0, 2.2, 3}, {0, 0.6, 0}, true, true},
+                         Sample{"room", plain<room>, {0.2, 1.25, 2.9}, {0, 1, 0}},
+                         Sample{"cave", plain<cave>, {4, 27, 30}, {0, 30, -60}},
+                         Sample{"world", world},
+                         Sample{"shapes", plain<shapes>},
+                         Sample{"sphereflake", sphereflake}};
 
 const Sample& find(std::string_view name) {
   const auto* sample = std::ranges::find(all, name, &Sample::name);
@@ -42,19 +45,20 @@ std::vector<std::string> names() {
   return result;
 }
 
-Scene make(std::string_view name) { return find(name).make().scene; }
+Scene make(std::string_view name) { return find(name).make({}).scene; }
 
-AnimatedScene make_animated(std::string_view name, Switch play) {
+AnimatedScene make_animated(std::string_view name, const Options& options) {
   const Sample& sample = find(name);
-  AnimatedScene made = sample.make();
-  if (play == Switch::off || (play == Switch::automatic && sample.rests)) made.update = nullptr;
+  AnimatedScene made = sample.make(options);
+  if (options.play == Switch::off || (options.play == Switch::automatic && sample.rests))
+    made.update = nullptr;
   return made;
 }
 
 Camera suited_camera(std::string_view name, const Settings& settings) {
   const Sample& sample = find(name);
   Camera camera = settings.camera;
-  if (!is_flat(camera.projection)) {
+  if (!is_flat(camera.projection) && sample.close_eye != sample.close_target) {
     Double3 target = sample.close_target;
     if (camera.projection != Projection::fisheye) target.y = sample.close_eye.y;  // A straight horizon.
     camera.eye = sample.close_eye;

@@ -1,6 +1,7 @@
 /// The built-in scenes, made with the public API alone.
 #pragma once
 
+#include <filesystem>
 #include <functional>
 #include <string>
 #include <string_view>
@@ -15,6 +16,17 @@ struct AnimatedScene {
   /// Poses the scene, or a copy, whatever its pose was before; it is made at 0 seconds. Empty if nothing
   /// moves.
   std::function<void(Scene&, double seconds)> update{};
+  /// Of an endless scene: brings in all that can be seen from this eye, and waits for it.
+  std::function<void(Scene&, Double3 eye)> follow{};
+};
+
+/// What the built-in scenes can be asked for.
+struct Options {
+  Switch play = Switch::automatic;  ///< Left to itself, `cornell` moves and `material` does not.
+  int sphereflake_depth = 4;
+  int world_seed = 1;
+  int world_distance = 256;            ///< How far it can be seen, in blocks.
+  std::filesystem::path world_save{};  ///< Edits to show, which also give the seed.
 };
 
 std::vector<std::string> names();
@@ -22,8 +34,8 @@ std::vector<std::string> names();
 /// Throws `Error`, giving the nearest name, if there is no such scene.
 Scene make(std::string_view name);
 
-/// The same with its motion. Left to itself, `cornell` moves and `material` does not.
-AnimatedScene make_animated(std::string_view name, Switch play = Switch::automatic);
+/// The same with its motion.
+AnimatedScene make_animated(std::string_view name, const Options& options = {});
 
 /// The scene's own camera, as `settings` has it, suited to their projection and film. A wide projection
 /// stands among the exhibits, and a narrow picture of `material` still holds every sphere.
@@ -41,5 +53,14 @@ Scene room();
 
 /// A voxel cavern with a river of lava, crystals, and thousands of glow-worms.
 Scene cave();
+
+/// Endless hills, caves, lakes, trees and lamps.
+AnimatedScene world(const Options& options);
+
+/// Voxel art that is painted and carved by code.
+Scene shapes();
+
+/// A sphere with nine smaller ones on it, and so on down to `Options::sphereflake_depth`.
+AnimatedScene sphereflake(const Options& options);
 
 }  // namespace voxlume::samples

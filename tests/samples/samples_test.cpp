@@ -58,14 +58,14 @@ std::vector<Transform> poses(const Scene& scene) {
 
 TEST(SampleAnimation, PlaysAsAsked) {
   EXPECT_TRUE(make_animated("cornell").update);
-  EXPECT_FALSE(make_animated("cornell", Switch::off).update);
+  EXPECT_FALSE(make_animated("cornell", {.play = Switch::off}).update);
   EXPECT_FALSE(make_animated("material").update);
-  EXPECT_TRUE(make_animated("material", Switch::on).update);
+  EXPECT_TRUE(make_animated("material", {.play = Switch::on}).update);
 }
 
 TEST(SampleAnimation, DependsOnTheTimeAlone) {
   for (const char* name : {"cornell", "material"}) {
-    auto [scene, update] = make_animated(name, Switch::on);
+    auto [scene, update] = make_animated(name, {.play = Switch::on});
     const std::vector<Transform> made = poses(scene);
     Scene copy = scene;
     update(copy, 2.5);

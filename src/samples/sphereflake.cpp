@@ -1,0 +1,7 @@
+#include "samples/samples.hpp"
+
+namespace voxlume::samples {
+
+AnimatedScene sphereflake(const Options& /*options*/) { throw Error("this scene is not there yet"); }
+
+}  // namespace voxlume::samples
