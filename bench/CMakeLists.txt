@@ -4,15 +4,23 @@ add_custom_target(bench DEPENDS voxlume_app)
 
 find_package(nlohmann_json REQUIRED)
 
-add_library(bench_subjects STATIC ours/converged.cpp ours/crowd.cpp ours/faces.cpp ours/merged_faces.cpp
-  ours/ray_sets.cpp ours/scene_export.cpp ours/showpiece.cpp ours/subject.cpp ours/terrain.cpp ours/town.cpp
-  ours/walk.cpp)
+# A source with a header is shared, and one without is a program.
+file(GLOB programs CONFIGURE_DEPENDS ours/*.cpp)
+file(GLOB shared CONFIGURE_DEPENDS ours/*.hpp)
+list(TRANSFORM shared REPLACE hpp$ cpp)
+set(absent ${shared})
+list(REMOVE_ITEM absent ${programs})
+list(REMOVE_ITEM shared ${absent})
+list(REMOVE_ITEM programs ${shared})
+
+add_library(bench_subjects STATIC ${shared})
 target_include_directories(bench_subjects PUBLIC .)
 target_link_libraries(bench_subjects PUBLIC voxlume voxlume_render voxlume_io voxlume_samples fmt::fmt
   PRIVATE nlohmann_json::nlohmann_json)
 
-foreach(name rays gpu memory build edits paths shading realtime lag judge export_model)
-  add_executable(bench_${name} ours/${name}.cpp)
+foreach(program ${programs})
+  cmake_path(GET program STEM name)
+  add_executable(bench_${name} ${program})
   target_link_libraries(bench_${name} PRIVATE bench_subjects)
   add_dependencies(bench bench_${name})
 endforeach()

@@ -65,7 +65,7 @@ TEST(SampleAnimation, PlaysAsAsked) {
 
 TEST(SampleAnimation, DependsOnTheTimeAlone) {
   for (const char* name : {"cornell", "material"}) {
-    auto [scene, update] = make_animated(name, {.play = Switch::on});
+    auto [scene, update, follow] = make_animated(name, {.play = Switch::on});
     const std::vector<Transform> made = poses(scene);
     Scene copy = scene;
     update(copy, 2.5);
