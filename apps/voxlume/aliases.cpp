@@ -9,6 +9,7 @@
 
 #include "errors.hpp"
 #include "option_values.hpp"
+#include "scene_options.hpp"
 
 namespace voxlume::app {
 namespace {
@@ -68,8 +69,9 @@ constexpr std::array table{
     Alias{"Picture", "--transparent", nullptr, "film.transparent"},
     Alias{"Picture", "--passes", nullptr, "film.passes"},
     Alias{"Sampling", "--mode", "NAME", "sampling.mode"},
+    Alias{"Sampling", "--bvh-level", "N", "bvh.level"},
     Alias{"Sampling", "--spp", "N", "sampling.spp",
-          "Samples in every pixel; in real time, frames for each picture"},
+          "Samples in every pixel; in realtime, texel and direct, frames for each picture"},
     Alias{"Sampling", "--time-limit", "SECONDS", "sampling.time_limit",
           "Time for each frame; in real time the render scale adapts to it"},
     Alias{"Sampling", "--render-scale", "F", "sampling.scale",

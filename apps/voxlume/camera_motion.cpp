@@ -56,4 +56,11 @@ Camera CameraMotion::at(Camera start, Double3 axis, int step, int count) const {
   return start;
 }
 
+void keep_heading(const Camera& own, Camera& camera, CameraMotion& motion) {
+  if (!own.eye || !own.target || !camera.eye) return;
+  const Double3 sight = *own.target - *own.eye;
+  if (camera.eye != own.eye) camera.target = *camera.eye + sight;
+  if (motion.eye_end && !motion.target_end) motion.target_end = *motion.eye_end + sight;
+}
+
 }  // namespace voxlume::app

@@ -28,4 +28,8 @@ struct CameraMotion {
   [[nodiscard]] Camera at(Camera start, Double3 axis, int step, int count) const;
 };
 
+/// An endless scene has no centre to look at, so an eye that is put elsewhere, or that moves, keeps the
+/// heading of the scene's `own` camera.
+void keep_heading(const Camera& own, Camera& camera, CameraMotion& motion);
+
 }  // namespace voxlume::app

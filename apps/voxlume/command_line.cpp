@@ -13,7 +13,7 @@
 #include "commands.hpp"
 #include "errors.hpp"
 #include "option_values.hpp"
-#include "samples/samples.hpp"
+#include "scene_options.hpp"
 
 namespace voxlume::app {
 namespace {
@@ -119,6 +119,7 @@ void refuse_extras(const CLI::App& command) {
 
 RenderOptions completed(RenderOptions options) {
   if (options.scenes.empty()) fail<UsageError>("render needs a SCENE, as in `voxlume render cornell`");
+  check_options_apply(options.assignments, options.scenes);
   if (options.motion.turntable && !options.frames) options.frames = turntable_frames;
   if (options.motion && !options.frames) fail<UsageError>("--eye-end and --target-end need --frames A:B");
   return options;
@@ -153,6 +154,11 @@ std::function<int()> parse_command_line(int argc, const char* const* argv) {
   CLI::App* info = add_command("info", "Tell what a scene holds")->footer("");
   info->add_option("SCENE", scene, scene_help())->type_name("");
   info->add_flag("--json", as_json, "Print JSON");
+  add_option(*info, "Options", "--set", "PATH=VALUE", "An option of a built-in scene, such as world.seed=7",
+             [&](const std::string& text) {
+               const auto set = std::ranges::find(aliases(), std::string_view("--set"), &Alias::option);
+               options.assignments.push_back(set->assignments(text).front());
+             });
 
   const CLI::App* devices = add_command("devices", "Tell what it will render on")->footer("");
   const CLI::App* parameters = add_command("parameters", "List every parameter, as Markdown")->footer("");
@@ -172,7 +178,8 @@ std::function<int()> parse_command_line(int argc, const char* const* argv) {
   if (render->parsed()) return [complete = completed(options)] { return run_render(complete); };
   if (info->parsed()) {
     if (scene.empty()) fail<UsageError>("info needs a SCENE, as in `voxlume info cornell`");
-    return [=] { return run_info(scene, as_json); };
+    check_options_apply(options.assignments, {&scene, 1});
+    return [=] { return run_info(scene, chosen_options(options.assignments), as_json); };
   }
   if (devices->parsed()) return run_devices;
   if (parameters->parsed()) return run_parameters;

@@ -10,6 +10,7 @@
 
 #include "aliases.hpp"
 #include "camera_motion.hpp"
+#include "samples/samples.hpp"
 
 namespace voxlume::app {
 
@@ -27,7 +28,7 @@ struct RenderOptions {
 };
 
 int run_render(const RenderOptions& options);
-int run_info(const std::string& name, bool as_json);
+int run_info(const std::string& name, const samples::Options& options, bool as_json);
 int run_devices();
 int run_parameters();
 

@@ -69,8 +69,9 @@ void print_text(const std::string& name, const Scene& scene) {
 
 }  // namespace
 
-int run_info(const std::string& name, bool as_json) {
-  const Scene scene = open_scene(name).scene;
+int run_info(const std::string& name, const samples::Options& options, bool as_json) {
+  auto [scene, update, follow] = open_scene(name, {}, options);
+  if (follow) follow(scene, scene.settings.camera.eye.value_or(Double3{}));
   Console console;
   console.warn(name, scene.warnings);
   if (!has_geometry(scene)) console.note(fmt::format("{}: there is nothing to draw", name));

@@ -8,8 +8,9 @@ namespace voxlume::app {
 
 bool is_built_in(const std::string& name) { return name.find_first_of("./") == std::string::npos; }
 
-samples::AnimatedScene open_scene(const std::string& name, const LoadOptions& options, Switch play) {
-  auto opened = is_built_in(name) ? samples::make_animated(name, {.play = play})
+samples::AnimatedScene open_scene(const std::string& name, const LoadOptions& options,
+                                  const samples::Options& built_in) {
+  auto opened = is_built_in(name) ? samples::make_animated(name, built_in)
                                   : samples::AnimatedScene{load_scene(name, options)};
   if (!options.variant.empty() && opened.scene.variants.empty()) fail("{}: it has no variants", name);
   return opened;

@@ -12,7 +12,7 @@ namespace voxlume::app {
 bool is_built_in(const std::string& name);
 
 samples::AnimatedScene open_scene(const std::string& name, const LoadOptions& options = {},
-                                  Switch play = Switch::automatic);
+                                  const samples::Options& built_in = {});
 
 /// Whether there is a triangle, a voxel or a sphere.
 bool has_geometry(const Scene& scene);

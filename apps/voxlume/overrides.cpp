@@ -7,32 +7,25 @@
 #include <voxlume/parameters.hpp>
 
 #include "errors.hpp"
-#include "samples/samples.hpp"
+#include "scene_options.hpp"
 
 namespace voxlume::app {
 namespace {
 
-/// Empty if the parameter is not assigned.
-std::string last_text(std::span<const Assignment> assignments, std::string_view parameter) {
-  std::string text;
-  for (const Assignment& assignment : assignments) {
-    if (assignment.parameter == parameter) text = assignment.text;
-  }
-  return text;
-}
-
-Switch parse_play(const std::string& text) {
-  const Parameter play = play_parameter();
-  const auto choice = std::ranges::find(play.choices, text);
-  if (choice == play.choices.end()) fail("{} takes {}, not \"{}\"", play.name, play.takes(), text);
-  return static_cast<Switch>(choice - play.choices.begin());
+/// Throws `Error`, with the nearest name, unless this is a setting's.
+void check_name(const std::string& name) {
+  std::vector<std::string> names;
+  for (const Parameter& parameter : parameters<Settings>()) names.push_back(parameter.name);
+  for (const SceneOption& option : scene_options()) names.push_back(option.parameter.name);
+  if (std::ranges::count(names, name) == 0) fail("{}", unknown_name("parameter", name, names));
 }
 
 void assign_one(const Assignment& assignment, Scene& scene) {
   const auto& [parameter, text] = assignment;
   if (parameter == map_setting) return scene.settings.environment.map.reset();
   if (parameter == cube_setting) return scene.settings.film.cube.reset();
-  if (parameter == play_setting) return static_cast<void>(parse_play(text));
+  if (find_scene_option(parameter) != nullptr) return static_cast<void>(chosen_options({&assignment, 1}));
+  check_name(parameter);
   if (const float angle = std::strtof(text.c_str(), nullptr); parameter == "camera.fov" && angle >= 360) {
     // Past the parameter's range: the projection, which may be named later, ignores it or states its own.
     scene.settings.camera.fov_degrees = angle;
@@ -70,17 +63,12 @@ std::pair<int, int> usual_size(const Camera& camera) {
 
 }  // namespace
 
-Parameter play_parameter() {
-  return {.name = play_setting,
-          .kind = Parameter::Kind::choice,
-          .choices = {"auto", "on", "off"},
-          .help = "Whether a built-in scene moves; with auto, cornell does and material does not",
-          .default_value = "auto"};
-}
-
-Switch play_choice(std::span<const Assignment> assignments) {
-  const std::string text = last_text(assignments, play_setting);
-  return text.empty() ? Switch::automatic : parse_play(text);
+std::string last_text(std::span<const Assignment> assignments, std::string_view parameter) {
+  std::string text;
+  for (const Assignment& assignment : assignments) {
+    if (assignment.parameter == parameter) text = assignment.text;
+  }
+  return text;
 }
 
 void assign(std::span<const Assignment> assignments, Scene& scene) {

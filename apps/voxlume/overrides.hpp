@@ -21,10 +21,8 @@ struct Assignment {
 inline constexpr const char* map_setting = "environment.map";
 inline constexpr const char* cube_setting = "film.cube";
 
-/// Whether a scene moves. It is no member of `Settings`, because the library draws a scene as it is posed.
-inline constexpr const char* play_setting = "animation.play";
-Parameter play_parameter();
-Switch play_choice(std::span<const Assignment> assignments);
+/// Empty if the parameter is not assigned.
+std::string last_text(std::span<const Assignment> assignments, std::string_view parameter);
 
 /// Reads no files. Throws `Error` if a parameter does not take its text.
 void assign(std::span<const Assignment> assignments, Scene& scene);

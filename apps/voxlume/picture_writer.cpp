@@ -19,6 +19,13 @@ std::string time_text(double milliseconds) {
   return fmt::format("{:.1f} s", milliseconds / 1000);
 }
 
+std::string counts_text(const Frame& frame) {
+  std::string text;
+  for (const auto& [name, value] : frame.counts)
+    text += fmt::format("{} {} {}", text.empty() ? ";" : ",", name, value);
+  return text;
+}
+
 }  // namespace
 
 void PictureWriter::write(Picture picture) {
@@ -29,6 +36,7 @@ void PictureWriter::write(Picture picture) {
   untold_.height = std::max(picture.bitmap.height, picture.frame.image.height);
   untold_.samples_per_pixel += picture.frame.samples_per_pixel;
   untold_.milliseconds += picture.milliseconds;
+  if (picture.tells_counts) untold_.counts = counts_text(picture.frame);
 
   saving_ = std::async(overlaps_ ? std::launch::async : std::launch::deferred, save, std::move(picture));
   if (!overlaps_) wait();
@@ -46,11 +54,12 @@ void PictureWriter::wait() {
 
 void PictureWriter::tell(std::string_view verb) {
   wait();
-  const auto& [first, last, count, width, height, samples_per_pixel, milliseconds, since] = untold_;
+  const auto& [first, last, count, width, height, samples_per_pixel, milliseconds, counts, since] = untold_;
   const bool several = count > 1;
-  console_.note(fmt::format(
-      "{} {}{} ({}x{}, {:.0f} spp, {}{})", verb, several ? first.string() + " ... " : "", last.string(),
-      width, height, samples_per_pixel / count, time_text(milliseconds / count), several ? " each" : ""));
+  console_.note(fmt::format("{} {}{} ({}x{}, {:.0f} spp, {}{}{})", verb,
+                            several ? first.string() + " ... " : "", last.string(), width, height,
+                            samples_per_pixel / count, time_text(milliseconds / count),
+                            several ? " each" : "", counts));
   untold_ = {};
 }
 

@@ -15,6 +15,7 @@ struct Picture {
   Frame frame{};
   Bitmap bitmap{};  ///< For an 8-bit file.
   double milliseconds = 0;
+  bool tells_counts = false;  ///< Whether what the frame counted is a part of the result.
 };
 
 /// Saves a scene's pictures in order, and tells of them in at most about a line a second.
@@ -35,6 +36,7 @@ class PictureWriter {
     std::filesystem::path first, last;
     int count = 0, width = 0, height = 0;
     double samples_per_pixel = 0, milliseconds = 0;  ///< Sums.
+    std::string counts;                              ///< Of the last.
     Clock::time_point since = Clock::now();
   };
 

@@ -12,6 +12,7 @@
 #include "open_scene.hpp"
 #include "outputs.hpp"
 #include "picture_writer.hpp"
+#include "scene_options.hpp"
 #include "stats.hpp"
 
 namespace voxlume::app {
@@ -19,8 +20,8 @@ namespace {
 
 using Clock = std::chrono::steady_clock;
 
-/// A lone real-time picture has no frames before it to lean on, so it is given this many.
-constexpr int settling_frames = 32;
+/// A lone picture in an interactive mode has no frames before it to lean on, so it is given this many.
+int settling_frames(Mode mode) { return mode == Mode::texel ? 64 : mode == Mode::direct ? 8 : 32; }
 
 double milliseconds_since(Clock::time_point start) {
   return std::chrono::duration<double, std::milli>(Clock::now() - start).count();
@@ -62,6 +63,7 @@ class RenderCommand {
  public:
   RenderCommand(const RenderOptions& options, const Settings& asked)
       : options_(options),
+        built_in_(chosen_options(options.assignments)),
         frames_(options.frames.value_or(FrameRange{asked.sampling.frame, asked.sampling.frame})),
         pattern_(options.output.value_or(default_pattern(frames_, asked.film))),
         kind_(checking_option("-o", [&] { return image_kind(pattern_); })),
@@ -104,12 +106,14 @@ class RenderCommand {
     for (const std::string& name : options_.scenes) {
       if (!is_built_in(name)) outputs_.protect(std::array{std::filesystem::path(name)});
     }
+    outputs_.protect(std::array{built_in_.world_save});
     // One scene's picture could replace another scene's texture, and only loading that scene tells.
     if (options_.scenes.size() == 1 || !outputs_.replaces_files()) return;
     for (const std::string& name : options_.scenes) outputs_.protect(sources_of(name));
   }
 
   [[nodiscard]] std::vector<std::filesystem::path> sources_of(const std::string& name) const {
+    if (is_built_in(name)) return {};
     try {
       return open_scene(name, options_.load).scene.sources;
     } catch (const Error&) {
@@ -131,18 +135,25 @@ class RenderCommand {
 
   void render_scene(const std::string& name, const NamedFiles& files) {
     const auto start = Clock::now();
-    samples::AnimatedScene animated = open_scene(name, options_.load, play_choice(options_.assignments));
+    samples::AnimatedScene animated = open_scene(name, options_.load, built_in_);
     Scene& scene = animated.scene;
     console_.warn(name, scene.warnings);
     outputs_.protect(scene.sources);
     // Only a scene file can ask for a picture of its environment alone.
-    if (!has_geometry(scene) && !is_scene_file(name)) {
+    if (!has_geometry(scene) && !is_scene_file(name) && !animated.follow) {
       fail("{}: there is nothing to draw: it has no triangles or voxels", name);
     }
+    CameraMotion motion = options_.motion;
     naming(name, [&] {
+      const Camera own = scene.settings.camera;
       if (options_.camera) scene.settings.camera = named_camera(scene, *options_.camera);
       assign(options_.assignments, scene);
       if (is_built_in(name)) suit_built_in_camera(options_.assignments, name, scene.settings);
+      if (animated.follow) {
+        Camera& camera = scene.settings.camera;
+        if (last_text(options_.assignments, "camera.target").empty()) keep_heading(own, camera, motion);
+        animated.follow(scene, camera.eye.value_or(camera.target.value_or(Double3{})));
+      }
       files.give_to(scene.settings);
       console_.warn(name, fit_to_format(scene.settings.film, pattern_));
     });
@@ -150,15 +161,16 @@ class RenderCommand {
 
     // This may build the scene, which the first frame reports as its upload, so it is timed with that frame.
     const auto aiming = Clock::now();
-    const Camera camera = naming(name, [&] {
-      return options_.motion ? options_.motion.start(renderer_, scene) : scene.settings.camera;
-    });
+    const Camera camera =
+        naming(name, [&] { return motion ? motion.start(renderer_, scene) : scene.settings.camera; });
     const double aiming_ms = milliseconds_since(aiming);
 
     Sampling& sampling = scene.settings.sampling;
-    if (sampling.mode == Mode::realtime && frames_.count() == 1 && !sampling.spp &&
+    if (is_interactive(sampling.mode) && frames_.count() == 1 && !sampling.spp &&
         !sampling.time_limit_seconds)
-      sampling.spp = settling_frames;
+      sampling.spp = settling_frames(sampling.mode);
+    if (sampling.mode != Mode::bvh && !last_text(options_.assignments, "bvh.level").empty())
+      console_.warn(name, std::array<std::string, 1>{"--bvh-level has no effect without --mode bvh"});
     renderer_.forget();
 
     // Until now there was no picture to save, and Ctrl-C ended the process.
@@ -168,10 +180,9 @@ class RenderCommand {
     for (int step = 0; step < frames_.count(); ++step) {
       Settings settings = scene.settings;
       if (options_.frames) settings.sampling.frame = frames_.first + step;
-      if (options_.motion) {
-        settings.camera = options_.motion.at(camera, turntable_axis(scene), step, frames_.count());
-      }
-      Picture picture{.path = output_path(pattern_, name, frames_.first + step)};
+      if (motion) settings.camera = motion.at(camera, turntable_axis(scene), step, frames_.count());
+      Picture picture{.path = output_path(pattern_, name, frames_.first + step),
+                      .tells_counts = sampling.mode == Mode::bvh};
       naming(name, [&] { draw(animated, settings, step, picture); });
       stats_.add_frame(picture.frame, picture.milliseconds + (step == 0 ? aiming_ms : 0), step == 0);
       console_.warn(name, picture.frame.warnings);
@@ -188,16 +199,20 @@ class RenderCommand {
       return !Interrupt::requested();
     };
     const Sampling& sampling = settings.sampling;
-    const bool is_shown = sampling.mode == Mode::realtime && kind_ == ImageKind::display;
+    const bool is_shown = is_interactive(sampling.mode) && kind_ == ImageKind::display;
     const auto start = Clock::now();
     if (animated.update) animated.update(animated.scene, sampling.frame / double{sampling.fps});
     const double animation_ms = milliseconds_since(start);
+    const bool follows = animated.follow && settings.camera.eye && step > 0;
+    if (follows) animated.follow(animated.scene, *settings.camera.eye);
+    const double paging_ms = milliseconds_since(start) - animation_ms;
 
     // Only `render` can be stopped between the frames of one picture.
     Frame& frame = picture.frame;
     frame = is_shown && sampling.spp.value_or(1) == 1
                 ? renderer_.advance(animated.scene, settings)
                 : renderer_.render(animated.scene, settings, on_progress);
+    if (follows) frame.passes.insert(frame.passes.begin(), {"paging", paging_ms});
     if (animated.update) frame.passes.insert(frame.passes.begin(), {"animation", animation_ms});
 
     if (kind_ == ImageKind::display) {
@@ -214,6 +229,7 @@ class RenderCommand {
   }
 
   const RenderOptions& options_;
+  samples::Options built_in_;
   FrameRange frames_;
   std::string pattern_;
   ImageKind kind_;

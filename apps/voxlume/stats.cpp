@@ -36,6 +36,7 @@ void Stats::add_frame(const Frame& frame, double milliseconds, bool first_of_sce
   frame_ms_.push_back(milliseconds - loading_ms);
   samples_per_pixel_.push_back(frame.samples_per_pixel);
   rays_ += frame.rays;
+  counts_ = frame.counts;
   add_pass({"upload", frame.upload_ms - loading_ms});
   for (const PassTime& pass : frame.passes) add_pass(pass);
 }
@@ -53,6 +54,9 @@ void Stats::save(const std::filesystem::path& path, const TargetInfo& target) co
   std::vector<std::string> passes;
   passes.reserve(passes_.size());
   for (const auto& [name, ms] : passes_) passes.push_back(fmt::format("{}: {:.3f}", json_string(name), ms));
+  std::vector<std::string> counts;
+  counts.reserve(counts_.size());
+  for (const auto& [name, value] : counts_) counts.push_back(fmt::format("{}: {}", json_string(name), value));
   write_whole(path, fmt::format(R"({{
   "device": {},
   "isa": {},
@@ -60,12 +64,13 @@ void Stats::save(const std::filesystem::path& path, const TargetInfo& target) co
   "frame_ms": [{:.3f}],
   "samples_per_pixel": [{}],
   "rays": {},
+  "counts": {{{}}},
   "passes": {{{}}}
 }}
 )",
                                 json_string(target.device), json_string(target.name), load_ms_,
                                 fmt::join(frame_ms_, ", "), fmt::join(samples_per_pixel_, ", "), rays_,
-                                fmt::join(passes, ", ")));
+                                fmt::join(counts, ", "), fmt::join(passes, ", ")));
 }
 
 }  // namespace voxlume::app

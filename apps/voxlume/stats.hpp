@@ -26,6 +26,7 @@ class Stats {
   double load_ms_ = 0;
   std::vector<double> frame_ms_, samples_per_pixel_;
   std::uint64_t rays_ = 0;
+  std::vector<Count> counts_;     ///< Of the last frame.
   std::vector<PassTime> passes_;  ///< In the order in which they first ran.
 };
 
