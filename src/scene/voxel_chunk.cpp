@@ -65,6 +65,18 @@ std::uint64_t VoxelChunk::occupancy(int brick) const {
   return mask;
 }
 
+Bounds VoxelChunk::difference(const VoxelChunk& other) const {
+  Bounds box;
+  for (int brick = 0; brick < brick_count; ++brick) {
+    if (std::ranges::equal(brick_words(brick), other.brick_words(brick))) continue;
+    for (int cell = 0; cell < brick_cells; ++cell) {
+      const Double3 corner(cell_at(brick, cell));
+      if (get(brick, cell) != other.get(brick, cell)) box.extend({corner, corner + Double3{1, 1, 1}});
+    }
+  }
+  return box;
+}
+
 void VoxelChunk::append(int brick, const Brick& cells) {
   Brick distinct;
   std::array<std::uint32_t, brick_cells> indices{};

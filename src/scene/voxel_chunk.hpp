@@ -43,6 +43,9 @@ class VoxelChunk {
   /// A bit for each cell of the brick that holds a voxel.
   [[nodiscard]] std::uint64_t occupancy(int brick) const;
 
+  /// Around the cells in which `other` holds something else, from the chunk's lowest corner.
+  [[nodiscard]] Bounds difference(const VoxelChunk& other) const;
+
   [[nodiscard]] int count() const { return count_; }
   /// In cells from the chunk's lowest corner.
   [[nodiscard]] const Bounds& bounds() const { return bounds_; }

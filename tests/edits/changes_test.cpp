@@ -122,6 +122,31 @@ TEST_F(Update, LightsHaveChangedOnlyIfEmissionHas) {
   EXPECT_TRUE(relights(scene.add(DirectionalLight{})));
 }
 
+TEST_F(Update, PlacesAreAroundWhatCameWentOrMoved) {
+  using Box = std::pair<Double3, Double3>;
+  const auto places = [&] {
+    const DeviceScene::Changes changes = update();
+    EXPECT_FALSE(changes.everywhere);
+    std::vector<Box> boxes;
+    for (const Bounds& place : changes.places) boxes.emplace_back(place.lower, place.upper);
+    return boxes;
+  };
+  scene.add(Object{grid, {}, Transform::translate({0, 0, 100})});
+  EXPECT_THAT(places(), ElementsAre(Box{{0, 0, 100}, {8, 2, 108}}));
+  scene.edit(grid).set({5, 0, 6}, {});
+  EXPECT_THAT(places(), ElementsAre(Box{{5, 0, 6}, {6, 1, 7}}, Box{{5, 0, 106}, {6, 1, 107}}));
+  scene.edit(ball).transform.origin.y = 5;
+  EXPECT_THAT(places(), ElementsAre(Box{{-11, -1, -1}, {-9, 1, 1}}, Box{{-11, 4, -1}, {-9, 6, 1}}));
+  scene.remove(ball);
+  EXPECT_THAT(places(), ElementsAre(Box{{-11, 4, -1}, {-9, 6, 1}}));
+  for (int i = 0; i < 3000; ++i) scene.add(Object{Sphere{}, paint, Transform::translate({i * 1.0, 0, 0})});
+  const std::vector<Box> many = places();
+  EXPECT_LE(many.size(), DeviceScene::Changes::most_places);
+  EXPECT_TRUE(many.front().first.x == -1 && many.back().second.x == 3000);
+  scene.edit(paint).color = {1, 0, 0};
+  EXPECT_TRUE(update().everywhere);
+}
+
 TEST_F(Update, MotionsTakePointsToWhereTheyWereAndThenCease) {
   for (const Id<Object> id : {box, ball, blocks}) scene.edit(id).transform.origin.z = 2;
   built.catch_up(scene, UpAxis::y, false);

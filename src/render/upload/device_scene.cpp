@@ -28,6 +28,11 @@ Transform render_space(const Bounds& bounds, UpAxis up) {
   return is_near_origin(bounds, 1) ? upright : upright * Transform::translate(-bounds.center());
 }
 
+template <class... T>
+bool has_any(const SceneChanges& changes) {
+  return (!changes.of<T>().empty() || ...);
+}
+
 }  // namespace
 
 DeviceScene::DeviceScene(const Scene& scene, UpAxis up, device::Device& device, bool compress_textures)
@@ -73,7 +78,12 @@ void DeviceScene::follow(const Scene& scene, const SceneChanges& changes) {
     if (first.id != move.id) first = move;
     moving_.insert(move.id.index);
   }
+  tell_places_of(edits.changes.of<Object>());
   const SceneTables::Written written = tables_->update(scene, edits.changes);
+  tell_places_of(edits.changes.of<Object>());
+  for (const Bounds& place : written.places) tell_place(place);
+  untold_.everywhere =
+      untold_.everywhere || has_any<Bitmap, Material, PointLight, DirectionalLight>(edits.changes);
   const bool new_beams = !edits.changes.of<DirectionalLight>().empty() && sky_.use_beams(scene, to_render_);
   untold_.any = true;
   untold_.lights = untold_.lights || written.emission || new_beams;
@@ -90,7 +100,7 @@ void DeviceScene::follow(const Scene& scene, const SceneChanges& changes) {
 
 void DeviceScene::start_over(const Scene& scene, Extents boxes) {
   to_render_ = render_space(boxes.all, up_);
-  untold_ = {.any = true, .lights = true, .rebuilt = true};
+  untold_ = {.any = true, .lights = true, .rebuilt = true, .everywhere = true};
   untold_moves_.clear();
   moving_.clear();
   sky_.use_beams(scene, to_render_);
@@ -148,6 +158,26 @@ void DeviceScene::upload(const SceneTables::Written& written) {
                      .density = static_cast<float>(lights.power > 0 ? 1 / lights.power : 0),
                      .reach = static_cast<float>(lights.reach)},
            .has_solids = glass().solid};
+}
+
+/// A full list joins each pair of neighbours, which mostly lie together.
+void DeviceScene::tell_place(const Bounds& place) {
+  std::vector<Bounds>& places = untold_.places;
+  if (place.empty()) return;
+  if (places.size() == Changes::most_places) {
+    for (std::size_t i = 0; i < places.size() / 2; ++i) {
+      places[i] = places[2 * i];
+      places[i].extend(places[2 * i + 1]);
+    }
+    places.resize(places.size() / 2);
+  }
+  places.push_back(place);
+}
+
+void DeviceScene::tell_places_of(std::span<const std::uint32_t> objects) {
+  for (const std::uint32_t i : objects) {
+    if (i < extents().each.size()) tell_place(to_render_.bounds(extents().each[i]));
+  }
 }
 
 void DeviceScene::tell_motions(const Scene& scene) {

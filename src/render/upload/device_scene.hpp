@@ -23,8 +23,10 @@ class DeviceScene {
     bool lights = false;      ///< What emits is not as it was.
     bool rebuilt = false;     ///< It is another scene, or render space has moved: nothing carries over.
     bool everywhere = false;  ///< Something has changed that is not within `places`, such as a material.
-    std::vector<Bounds>
-        places{};  ///< In render space: around the voxels and objects that came, went or moved.
+    /// In render space, around the voxels and objects that came, went or moved. At most `most_places`.
+    std::vector<Bounds> places{};
+
+    static constexpr std::size_t most_places = 1024;
   };
 
   /// Catches up with `scene` for a new frame, and tells the view what has moved since the last. Throws
@@ -57,6 +59,8 @@ class DeviceScene {
   void build(const Scene& scene, Extents boxes);
   void start_over(const Scene& scene, Extents boxes);
   void upload(const SceneTables::Written& written);
+  void tell_place(const Bounds& place);
+  void tell_places_of(std::span<const std::uint32_t> objects);
   void tell_motions(const Scene& scene);
 
   device::Device& device_;

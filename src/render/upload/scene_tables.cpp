@@ -53,7 +53,8 @@ SceneTables::Written SceneTables::update(const Scene& scene, const SceneChanges&
   };
   return {relit, edited.instances,
           relit || touched.emitter ||
-              (!rewritten.emitting.empty() && std::ranges::any_of(emitters_.of(0), emits_otherwise))};
+              (!rewritten.emitting.empty() && std::ranges::any_of(emitters_.of(0), emits_otherwise)),
+          edited.places};
 }
 
 void SceneTables::classify(const Scene& scene, std::uint32_t object, Kinds& touched) {

@@ -21,7 +21,8 @@ class SceneTables {
   /// Which of the arrays that are not pools an update has written.
   struct Written {
     bool lamps = false, grids = false;
-    bool emission = false;  ///< What the objects and point lights emit is not as it was.
+    bool emission = false;         ///< What the objects and point lights emit is not as it was.
+    std::vector<Bounds> places{};  ///< As in `VoxelTables::Edited`.
   };
 
   /// The objects in `moving` are expected to move again.

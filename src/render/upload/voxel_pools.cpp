@@ -81,8 +81,17 @@ VoxelPools::VoxelPools() : bricks(layout::bricks_per_chunk) {
   std::ranges::fill(bricks.span(), layout::Brick{{~0u, ~0u}, {}});
 }
 
-std::vector<ChunkKey> VoxelPools::store(const VoxelGrid& grid, StoredGrid& stored) {
+VoxelPools::Changed VoxelPools::store(const VoxelGrid& grid, StoredGrid& stored) {
   std::vector<ChunkKey> keys = changed_chunks(grid, stored);
+  std::vector<Bounds> cells(keys.size());
+  parallel_for(keys.size(), 64, [&](std::size_t i) {
+    const auto found = stored.chunks.find(keys[i]);
+    const auto before = found != stored.chunks.end() ? found->second.chunk : nullptr,
+               after = chunk_in(grid, keys[i]);
+    cells[i] =
+        Transform::translate(Double3(chunk_at(keys[i])) * VoxelChunk::side)
+            .bounds(before && after ? before->difference(*after) : (before ? before : after)->bounds());
+  });
   stored.revision = grid.journal().revision();
   const bool outgrown = fit_box(grid.bounds(), stored);
   make_rooms(grid, keys, stored, outgrown ? volume(stored.size) : 0);
@@ -96,7 +105,7 @@ std::vector<ChunkKey> VoxelPools::store(const VoxelGrid& grid, StoredGrid& store
   if (outgrown) {
     accel::measure_empty_bricks(table, {{}, table.size - one}, bricks);
     accel::measure_empty_chunks(table, {{}, table.size - one}, bricks);
-    return keys;
+    return {keys, cells};
   }
   std::vector<Int3> with_new_bricks, come_or_gone;
   for (std::size_t i = 0; i < keys.size(); ++i) {
@@ -108,7 +117,7 @@ std::vector<ChunkKey> VoxelPools::store(const VoxelGrid& grid, StoredGrid& store
   }
   if (!with_new_bricks.empty()) repair(table, with_new_bricks);
   if (!come_or_gone.empty()) accel::measure_empty_chunks(table, box_around(come_or_gone), bricks);
-  return keys;
+  return {keys, cells};
 }
 
 void VoxelPools::make_rooms(const VoxelGrid& grid, std::span<const ChunkKey> keys, StoredGrid& stored,

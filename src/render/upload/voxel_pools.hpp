@@ -31,8 +31,13 @@ class VoxelPools {
  public:
   VoxelPools();
 
-  /// Makes `stored` a copy of `grid`, and returns the chunks that this has changed.
-  std::vector<ChunkKey> store(const VoxelGrid& grid, StoredGrid& stored);
+  struct Changed {
+    std::vector<ChunkKey> chunks;
+    std::vector<Bounds> cells;  ///< Around those that differ in each chunk.
+  };
+
+  /// Makes `stored` a copy of `grid`.
+  Changed store(const VoxelGrid& grid, StoredGrid& stored);
 
   [[nodiscard]] std::size_t bytes() const {
     return pages.bytes() + bricks.bytes() + chunk_starts.bytes() + words.bytes();

@@ -66,8 +66,14 @@ VoxelTables::Edited VoxelTables::update(const Input& input, std::span<const std:
       restyled ? indices_below(grids_.size()) : std::vector(grids.begin(), grids.end());
   Edited edited;
   for (const std::uint32_t grid : stale) {
-    const std::vector<ChunkKey> chunks = update_grid(input, grid, restyled);
-    for (const std::uint32_t object : input.by_grid.of(grid)) edited.in_chunks.emplace_back(object, chunks);
+    const VoxelPools::Changed changed = update_grid(input, grid, restyled);
+    for (const std::uint32_t object : input.by_grid.of(grid)) {
+      edited.in_chunks.emplace_back(object, changed.chunks);
+      const Object& placed = input.scene.all<Object>()[object];
+      if (!placed.visible) continue;
+      const Transform to_world = input.to_render * placed.transform;
+      for (const Bounds& cells : changed.cells) edited.places.push_back(to_world.bounds(cells));
+    }
   }
   std::vector<std::uint32_t> placed = members_of(input.by_grid, stale);
   if (restyled) edited.wholly = placed;
@@ -81,14 +87,15 @@ VoxelTables::Edited VoxelTables::update(const Input& input, std::span<const std:
   return edited;
 }
 
-std::vector<ChunkKey> VoxelTables::update_grid(const Input& input, std::uint32_t index, bool restyled) {
+VoxelPools::Changed VoxelTables::update_grid(const Input& input, std::uint32_t index, bool restyled) {
   const VoxelGrid& grid = input.scene.all<VoxelGrid>()[index];
   Grid& slot = grids_[index];
-  std::vector<ChunkKey> changed = pools.store(grid, slot.stored);
+  VoxelPools::Changed changed = pools.store(grid, slot.stored);
   if (!restyled && slot.types == grid.block_types) {
-    find_glass(grid, changed, input.materials, slot);
+    find_glass(grid, changed.chunks, input.materials, slot);
     return changed;
   }
+  if (slot.types != grid.block_types) changed.cells.push_back(grid.bounds());
   slot.types = grid.block_types;
   std::vector<Id<Material>> ids(slot.types.size());
   std::ranges::transform(slot.types, ids.begin(), &BlockType::material);

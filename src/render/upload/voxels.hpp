@@ -27,7 +27,8 @@ class VoxelTables {
   struct Edited {
     std::vector<std::uint32_t> wholly;
     std::vector<std::pair<std::uint32_t, std::vector<ChunkKey>>> in_chunks;
-    bool instances = false;  ///< `instances` and `nodes` are not as they were.
+    bool instances = false;      ///< `instances` and `nodes` are not as they were.
+    std::vector<Bounds> places;  ///< In render space, around the voxels that edits of grids have changed.
   };
 
   explicit VoxelTables(const Input& input);
@@ -64,7 +65,7 @@ class VoxelTables {
     bool has_glass = false;
   };
 
-  std::vector<ChunkKey> update_grid(const Input& input, std::uint32_t index, bool restyled);
+  VoxelPools::Changed update_grid(const Input& input, std::uint32_t index, bool restyled);
   void find_glass(const VoxelGrid& grid, std::span<const ChunkKey> chunks, const MaterialTables& materials,
                   Grid& slot);
   [[nodiscard]] std::optional<layout::GridInstance> instance_for(const Input& input, const Object& object);
