@@ -6,6 +6,7 @@
 #include "kernel/surface/surface.hpp"
 #include "kernel/trace/primitives.hpp"
 #include "kernel/warp.hpp"
+#include "layout/face_lamp.hpp"
 
 namespace voxlume::VOXLUME_TARGET {
 
@@ -99,6 +100,15 @@ VOXLUME_KERNEL LampSurface lamp_surface(const layout::Scene& scene, const Chosen
     if (const Mask cut = triangular & has_any(triangle[&layout::Triangle::bits], layout::triangle_cutout);
         any(cut))
       coverage = select(cut, coverage_at(scene, material, paint), 1.0f);
+  }
+  if (const Mask face = chosen.kind() == layout::lamp_face; scene.voxels.textured && any(face)) {
+    const Int code = chosen.lamp[&layout::Lamp::triangle];
+    const Mask mirrored = has_any(code, layout::face_lamp_mirrored);
+    paint.place =
+        select(face,
+               face_place(to_float(code & layout::face_lamp_side), select(mirrored, weights.x, weights.y),
+                          select(mirrored, weights.y, weights.x), 0.0f),
+               paint.place);
   }
   const Int bits = material_base(scene, material, paint, [&]() VOXLUME_LAMBDA {
     return to_unit(hash(random));

@@ -12,16 +12,20 @@ VOXLUME_KERNEL Int voxel_material(const Record<layout::GridInstance>& grid, Int 
                 grid[&G::block_materials] + voxel - 1);
 }
 
+/// Where a point of one of the six faces reads its textures. It keeps off the face beside it in a strip.
+VOXLUME_KERNEL TexturePlace face_place(Float face, Float u, Float v, Float footprint) {
+  const Vec2 uv{clamp(u, 1e-4f, 0.9999f), clamp(v, 1e-4f, 0.9999f)};
+  return {uv, {(face + uv.x) * (1.0f / 6), uv.y}, footprint};
+}
+
 /// Seen from outside, a side is upright. The top has +X to its right and +Z down, and the bottom +X and -Z.
 /// `offset` is from the face's centre, in cells.
 VOXLUME_KERNEL void map_face(SurfacePoint& point, const Affine& to_world, Vec3 outward, Vec3 offset,
                              Float cell_size) {
   const Float level = abs(outward.y);
   const Vec3 right{outward.z + level, 0.0f, -outward.x}, down{0.0f, level - 1.0f, outward.y};
-  const Vec2 uv{clamp(dot(offset, right) + 0.5f, 1e-4f, 0.9999f),
-                clamp(dot(offset, down) + 0.5f, 1e-4f, 0.9999f)};
   const Float face = 2.0f * level + 4.0f * abs(outward.z) + max(outward.x + outward.y + outward.z, 0.0f);
-  point.paint.place = {uv, {(face + uv.x) * (1.0f / 6), uv.y}, 1.0f / cell_size};
+  point.paint.place = face_place(face, dot(offset, right) + 0.5f, dot(offset, down) + 0.5f, 1.0f / cell_size);
   point.tangent = to_world.vector(right);
   point.bitangent = -to_world.vector(down);
 }

@@ -8,6 +8,7 @@
 #include "accel/lamp_tree.hpp"
 #include "base/fail.hpp"
 #include "base/parallel.hpp"
+#include "layout/face_lamp.hpp"
 #include "render/convert.hpp"
 #include "render/upload/voxel_lamps.hpp"
 #include "scene/limits.hpp"
@@ -76,37 +77,6 @@ double area_of(const layout::Lamp& lamp) {
          (kind_of(lamp) == layout::lamp_triangle ? 2 : 1);
 }
 
-int wrapped(double u, Wrap wrap, int size) {
-  const double place = wrap == Wrap::clamp    ? u
-                       : wrap == Wrap::repeat ? u - std::floor(u)
-                                              : 1 - std::abs(u - 2 * std::floor(u / 2) - 1);
-  return place > 0 ? static_cast<int>(std::min(place * size, size - 1.0)) : 0;
-}
-
-/// The mean luminance of a texture over a triangle, from about one sample for each texel.
-double luminance_on(const Bitmap& bitmap, const Texture& texture, const GeometryTables& geometry,
-                    std::int32_t id, double most_samples) {
-  const auto place = [&](std::int32_t vertex) {
-    const double u = geometry.paint[vertex].u, v = geometry.paint[vertex].v;
-    return Double3{u * texture.u_axis.x + v * texture.v_axis.x + texture.offset.x,
-                   u * texture.u_axis.y + v * texture.v_axis.y + texture.offset.y, 0};
-  };
-  const layout::Triangle& triangle = geometry.triangles[id];
-  const Double3 corner = place(triangle.a), a = place(triangle.b) - corner, b = place(triangle.c) - corner;
-  const double texels = length(cross(a, b)) / 2 * static_cast<double>(bitmap.pixels.size());
-  const int count = 4 + static_cast<int>(texels < most_samples ? texels : most_samples);
-  const auto linear = linear_of_srgb();
-  double sum = 0;
-  for (int i = 0; i < count; ++i) {
-    const double along = std::sqrt((i + 0.5) / count), turn = std::fmod((i + 0.5) * std::numbers::phi, 1);
-    const Double3 uv = corner + (a * turn + b * (1 - turn)) * along;
-    const Rgba8 p =
-        bitmap.at(wrapped(uv.x, texture.wrap_u, bitmap.width), wrapped(uv.y, texture.wrap_v, bitmap.height));
-    sum += luminance({linear[p.r], linear[p.g], linear[p.b]});
-  }
-  return sum / count;
-}
-
 /// Luminous flux, over pi.
 double power_of(const layout::Lamp& lamp, const LampTables::Input& input, double most_samples) {
   if (kind_of(lamp) == layout::lamp_point) {
@@ -114,12 +84,21 @@ double power_of(const layout::Lamp& lamp, const LampTables::Input& input, double
     const double versine = scale > 0 ? std::min(1 + std::bit_cast<float>(lamp.triangle) / scale, 2.0) : 2;
     return 2 * versine * luminance(Color(from_layout(lamp.edge_a)));
   }
-  const auto& [mean, texture] = input.materials.glows[material_of(lamp)];
-  if (!texture.bitmap || texture.second_uvs) return area_of(lamp) * mean;
+  const auto& [mean, texture, faces] = input.materials.glows[material_of(lamp)];
+  double seen = 0;
+  if (texture.bitmap && kind_of(lamp) == layout::lamp_face) {
+    seen = faces[lamp.triangle & layout::face_lamp_side];
+  } else if (texture.bitmap && !texture.second_uvs) {
+    const auto uv = [&](std::int32_t vertex) {
+      return Float2{input.geometry.paint[vertex].u, input.geometry.paint[vertex].v};
+    };
+    const layout::Triangle& t = input.geometry.triangles[lamp.triangle];
+    seen = luminance_on(input.scene.get(texture.bitmap), texture, {uv(t.a), uv(t.b), uv(t.c)}, most_samples);
+  } else {
+    return area_of(lamp) * mean;
+  }
   const Color radiance(from_layout(input.materials.materials[material_of(lamp)].emission.radiance));
-  const double seen =
-      luminance_on(input.scene.get(texture.bitmap), texture, input.geometry, lamp.triangle, most_samples);
-  // The samples may have missed something, so no triangle is left out.
+  // The samples may have missed something, so no lamp is left out.
   return area_of(lamp) * (0.02 * mean + 0.98 * luminance(radiance) * seen);
 }
 

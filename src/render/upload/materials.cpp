@@ -279,6 +279,8 @@ void MaterialTables::write_single(std::int32_t index, const Material& m) {
   const Id<Bitmap> glow = m.emission_texture.bitmap;
   const double light = luminance(m.emission) * (glow ? textures.mean_luminance(glow) : 1);
   glows[index] = m.unlit ? Glow{} : Glow{light, m.emission_texture};
+  if (glow && sources_[index].use != Use::as_it_is)
+    glows[index].faces = luminance_on_faces(scene_->get(glow), m.emission_texture);
 
   const bool reflects = m.metallic + m.specular + m.transmission + m.coat + m.sheen + m.diffuse_roughness > 0;
   const bool solid = m.transmission > 0 && !m.thin;

@@ -55,6 +55,7 @@ class MaterialTables {
   struct Glow {
     double mean_luminance = 0;
     Texture texture{};
+    std::array<float, 6> faces{};  ///< On voxels, the mean luminance of the texture over each.
   };
 
   accel::Pool<layout::Material> materials;

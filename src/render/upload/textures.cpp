@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <numbers>
 #include <utility>
 
 #include "base/fail.hpp"
@@ -9,6 +10,51 @@
 #include "render/convert.hpp"
 
 namespace voxlume::render {
+namespace {
+
+int wrapped(double u, Wrap wrap, int size) {
+  const double place = wrap == Wrap::clamp    ? u
+                       : wrap == Wrap::repeat ? u - std::floor(u)
+                                              : 1 - std::abs(u - 2 * std::floor(u / 2) - 1);
+  return place > 0 ? static_cast<int>(std::min(place * size, size - 1.0)) : 0;
+}
+
+}  // namespace
+
+double luminance_on(const Bitmap& bitmap, const Texture& texture, const std::array<Float2, 3>& uvs,
+                    double most_samples) {
+  const auto place = [&](int i) {
+    const double u = uvs[i].x, v = uvs[i].y;
+    return Double3{u * texture.u_axis.x + v * texture.v_axis.x + texture.offset.x,
+                   u * texture.u_axis.y + v * texture.v_axis.y + texture.offset.y, 0};
+  };
+  const Double3 corner = place(0), a = place(1) - corner, b = place(2) - corner;
+  const double texels = length(cross(a, b)) / 2 * static_cast<double>(bitmap.pixels.size());
+  const int count = 4 + static_cast<int>(texels < most_samples ? texels : most_samples);
+  const auto linear = linear_of_srgb();
+  double sum = 0;
+  for (int i = 0; i < count; ++i) {
+    const double along = std::sqrt((i + 0.5) / count), turn = std::fmod((i + 0.5) * std::numbers::phi, 1);
+    const Double3 uv = corner + (a * turn + b * (1 - turn)) * along;
+    const Rgba8 p =
+        bitmap.at(wrapped(uv.x, texture.wrap_u, bitmap.width), wrapped(uv.y, texture.wrap_v, bitmap.height));
+    sum += luminance({linear[p.r], linear[p.g], linear[p.b]});
+  }
+  return sum / count;
+}
+
+std::array<float, 6> luminance_on_faces(const Bitmap& bitmap, const Texture& texture) {
+  constexpr double most_samples = 128;
+  std::array<float, 6> faces{};
+  for (float face = 0; float& mean : faces) {
+    const float left = texture.second_uvs ? face / 6 : 0, right = texture.second_uvs ? ++face / 6 : 1;
+    mean = static_cast<float>(
+               luminance_on(bitmap, texture, {{{left, 0}, {right, 0}, {left, 1}}}, most_samples) +
+               luminance_on(bitmap, texture, {{{right, 1}, {right, 0}, {left, 1}}}, most_samples)) /
+           2;
+  }
+  return faces;
+}
 
 TextureTables::TextureTables() : textures(1), levels(1), texels(1) {
   textures[0] = {.low = 1, .high = 1};
@@ -75,20 +121,21 @@ std::int32_t TextureTables::add(const Texture& t, TexelFormat format, std::int32
   format.compressed = format.compressed || t.compress;
   const Chain& chain = chain_of(t.bitmap, format);
   const Bitmap& bitmap = scene_->get(t.bitmap);
-  // The faces of a strip must not blend into each other.
+  // The faces of a strip must not share a filter, a coarse texel or a compressed block.
   const int faces = on_voxels_ && t.second_uvs ? 6 : 1;
-  const int last_level =
-      faces == 1 ? chain.last_level
-                 : std::min(chain.last_level, std::countr_zero<unsigned>(std::max(bitmap.width / faces, 1)));
-  const std::int32_t bits =
-      flag(t.wrap_u == Wrap::clamp, layout::texture_clamp_u) |
-      flag(t.wrap_u == Wrap::mirror, layout::texture_mirror_u) |
-      flag(t.wrap_v == Wrap::clamp, layout::texture_clamp_v) |
-      flag(t.wrap_v == Wrap::mirror, layout::texture_mirror_v) | flag(t.nearest, layout::texture_nearest) |
-      flag(format.srgb, layout::texture_srgb) | flag(t.second_uvs, layout::texture_second_uvs) |
-      flag(format.compressed, chain.alpha ? layout::texture_bc3 : layout::texture_bc1) |
-      static_cast<std::int32_t>(t.channel) << layout::texture_channel_shift |
-      last_level << layout::texture_levels_shift;
+  const int halvings =
+      std::countr_zero<unsigned>(std::max(bitmap.width / faces, 1)) - (format.compressed ? 2 : 0);
+  const int last_level = faces == 1 ? chain.last_level : std::clamp(halvings, 0, chain.last_level);
+  const std::int32_t bits = flag(t.wrap_u == Wrap::clamp, layout::texture_clamp_u) |
+                            flag(t.wrap_u == Wrap::mirror, layout::texture_mirror_u) |
+                            flag(t.wrap_v == Wrap::clamp, layout::texture_clamp_v) |
+                            flag(t.wrap_v == Wrap::mirror, layout::texture_mirror_v) |
+                            flag(t.nearest || faces > 1, layout::texture_nearest) |
+                            flag(format.srgb, layout::texture_srgb) |
+                            flag(t.second_uvs, layout::texture_second_uvs) |
+                            flag(format.compressed, chain.alpha ? layout::texture_bc3 : layout::texture_bc1) |
+                            static_cast<std::int32_t>(t.channel) << layout::texture_channel_shift |
+                            last_level << layout::texture_levels_shift;
   const float area = std::abs(t.u_axis.x * t.v_axis.y - t.u_axis.y * t.v_axis.x);
   const float texels_per_uv =
       std::sqrt(area * static_cast<float>(bitmap.pixels.size()) / static_cast<float>(faces));

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <map>
 #include <optional>
 #include <vector>
@@ -11,6 +12,13 @@
 #include "render/upload/texels.hpp"
 
 namespace voxlume::render {
+
+/// The mean luminance of a texture over a triangle with these coordinates, from about one sample for each
+/// texel.
+double luminance_on(const Bitmap& bitmap, const Texture& texture, const std::array<Float2, 3>& uvs,
+                    double most_samples);
+/// The same over each face of a voxel.
+std::array<float, 6> luminance_on_faces(const Bitmap& bitmap, const Texture& texture);
 
 /// A scene's textures with their mip levels. Textures that keep a bitmap in the same way share its texels.
 class TextureTables {

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "layout/face_lamp.hpp"
 #include "render/convert.hpp"
 #include "scene/voxel_chunk.hpp"
 
@@ -47,25 +48,27 @@ std::vector<layout::Lamp> VoxelLamps::in_chunk(const ChunkKey& key) const {
         const Voxel neighbour =
             coordinate >= 0 && coordinate < VoxelChunk::side ? chunk.get(next) : grid_.get(corner + next);
         if (neighbour != voxel && !hides(neighbour))
-          lamps.push_back(lamp(corner + at - first_cell_, face, voxel));
+          lamps.push_back(
+              lamp(corner + at - first_cell_, brick * VoxelChunk::brick_cells + cell, face, voxel));
       }
     }
   }
   return lamps;
 }
 
-layout::Lamp VoxelLamps::lamp(Int3 cell, int face, Voxel voxel) const {
-  const int axis = face / 2;
-  Double3 a, b;
-  a[(axis + 1) % 3] = b[(axis + 2) % 3] = 1;
-  cell[axis] += face % 2;
-  if ((face % 2 == 0) != (to_world_.determinant() < 0)) std::swap(a, b);
-  return {to_layout(to_world_.point(Double3(cell))),
+// Its edges are those of the kernels' `map_face`, in the order whose cross product points outward.
+layout::Lamp VoxelLamps::lamp(Int3 cell, int number, int face, Voxel voxel) const {
+  Double3 outward;
+  outward[face / 2] = face % 2 == 0 ? -1 : 1;
+  const double level = std::abs(outward.y);
+  const Double3 right{outward.z + level, 0, -outward.x}, down{0, level - 1, outward.y};
+  const bool mirrored = to_world_.determinant() < 0;
+  return {to_layout(to_world_.point(Double3(cell) + (Double3{1, 1, 1} + outward - right - down) / 2)),
           layout::lamp_face | material_of(instance_, voxel) << layout::lamp_material_shift,
-          to_layout(to_world_.vector(a)),
+          to_layout(to_world_.vector(mirrored ? right : down)),
           0,
-          to_layout(to_world_.vector(b)),
-          0};
+          to_layout(to_world_.vector(mirrored ? down : right)),
+          number << layout::face_lamp_cell_shift | flag(mirrored, layout::face_lamp_mirrored) | face};
 }
 
 }  // namespace voxlume::render

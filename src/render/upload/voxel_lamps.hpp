@@ -19,7 +19,7 @@ class VoxelLamps {
  private:
   [[nodiscard]] bool emits(Voxel voxel) const;
   [[nodiscard]] bool hides(Voxel voxel) const;
-  [[nodiscard]] layout::Lamp lamp(Int3 cell, int face, Voxel voxel) const;
+  [[nodiscard]] layout::Lamp lamp(Int3 cell, int number, int face, Voxel voxel) const;
 
   const VoxelGrid& grid_;
   const layout::GridInstance& instance_;
