@@ -30,21 +30,28 @@ std::vector<T> read_array(const Path& path) {
   return items;
 }
 
-/// Triangles or quads, but not both.
+struct Ball {
+  Float3 center;
+  float radius;
+};
+
+/// Triangles, quads or spheres, but only one of them.
 struct Faces {
   std::vector<Float3> positions;
   std::vector<std::array<std::uint32_t, 3>> triangles;
   std::vector<std::array<std::uint32_t, 4>> quads;
+  std::vector<Ball> spheres;
 
   void write(const Path& folder) const {
     write_array(folder / "positions", positions);
     write_array(folder / "triangles", triangles);
     write_array(folder / "quads", quads);
+    write_array(folder / "spheres", spheres);
   }
   static Faces read(const Path& folder) {
     return {read_array<Float3>(folder / "positions"),
             read_array<std::array<std::uint32_t, 3>>(folder / "triangles"),
-            read_array<std::array<std::uint32_t, 4>>(folder / "quads")};
+            read_array<std::array<std::uint32_t, 4>>(folder / "quads"), read_array<Ball>(folder / "spheres")};
   }
 };
 

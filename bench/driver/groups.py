@@ -26,6 +26,7 @@ TITLES = {
     "room": "`room`",
     "sponza": "Textured Sponza",
     "town": "Town",
+    "sphereflake": "`sphereflake` at depth 6",
 }
 KINDS = {"bounce2": "second bounce"}
 
@@ -34,6 +35,7 @@ RAY_TARGETS: dict[str, dict[str, float]] = {
     SPONZA: {"bounce": 2, "bounce2": 2, "shadow": 1.5, "camera": 1},
     "terrain256": TERRAIN_TARGETS,
     "terrain1024": TERRAIN_TARGETS,
+    "sphereflake": {"bounce": 1.5, "bounce2": 1.5},
 }
 PATH_TARGETS = {"cornell": 3, SPONZA: 2, "terrain256": 6}
 TERRAIN_MB_TARGET = 100

@@ -30,10 +30,15 @@ RayQuery camera_rays(const Setting::View& view, const Transform& to_render) {
 }
 
 /// Facing either way.
-Float3 normal_at(const render::DeviceScene& built, std::int32_t source, std::int32_t primitive) {
+Float3 normal_at(const render::DeviceScene& built, std::int32_t source, std::int32_t primitive,
+                 Float3 position) {
   if (source <= layout::hit_first_grid) {
     if ((primitive & layout::voxel_hit_y) != 0) return {0, 1, 0};
     return (primitive & layout::voxel_hit_z) != 0 ? Float3{0, 0, 1} : Float3{1, 0, 0};
+  }
+  if ((primitive & layout::hit_sphere_flag) != 0) {
+    const auto [x, y, z] = built.geometry().spheres[primitive ^ layout::hit_sphere_flag].center;
+    return normalize(position - Float3{x, y, z});
   }
   const auto corner = [&](std::int32_t vertex) {
     const auto [x, y, z] = built.geometry().vertices[vertex].position;
@@ -55,9 +60,10 @@ std::vector<Point> hit_points(RayQuery rays, const render::DeviceScene& built) {
   std::vector<Point> points;
   for (std::size_t i = 0; i < rays.size(); ++i) {
     if (!rays.hit(i)) continue;
-    Float3 normal = normal_at(built, rays.source[i], rays.primitive[i]);
+    const Float3 position = rays.origin(i) + rays.direction(i) * rays.t[i];
+    Float3 normal = normal_at(built, rays.source[i], rays.primitive[i], position);
     if (dot(normal, rays.direction(i)) > 0) normal = -normal;
-    points.push_back({rays.origin(i) + rays.direction(i) * rays.t[i] + normal * lift, normal});
+    points.push_back({position + normal * lift, normal});
   }
   return points;
 }

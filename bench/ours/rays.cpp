@@ -40,6 +40,7 @@ void run(const Arguments& arguments) {
   const Path folder = arguments[3];
   Faces faces = subject.faces();
   for (Float3& position : faces.positions) position = Float3(built.to_render().point(Double3(position)));
+  for (Ball& sphere : faces.spheres) sphere.center = Float3(built.to_render().point(Double3(sphere.center)));
   faces.write(folder);
   for (const RaySet& set : sets) write_array(folder / (set.kind + ".rays"), traced(set));
 }
@@ -48,8 +49,8 @@ void run(const Arguments& arguments) {
 }  // namespace voxlume::bench
 
 int main(int argc, char** argv) {
-  return voxlume::bench::run_program(
-      argc, argv, 2,
-      "ISA sponza.obj|cornell|terrain256|terrain1024 [all|camera|bounce|bounce2|shadow|sun [FOLDER]]",
-      voxlume::bench::run);
+  return voxlume::bench::run_program(argc, argv, 2,
+                                     "ISA sponza.obj|cornell|sphereflake|terrain256|terrain1024 "
+                                     "[all|camera|bounce|bounce2|shadow|sun [FOLDER]]",
+                                     voxlume::bench::run);
 }

@@ -4,6 +4,7 @@
 
 #include "ours/faces.hpp"
 #include "ours/terrain.hpp"
+#include "samples/samples.hpp"
 
 namespace voxlume::bench {
 namespace {
@@ -89,10 +90,24 @@ Subject landscape(int width, Float3 eye, Float3 sight) {
   return {setting, scene, [terrain] { return upper_faces(*terrain); }};
 }
 
+/// At depth 6, with no ground: every bounce ray starts among the spheres.
+Subject sphereflake() {
+  const Setting setting{.view = {{2.5f, 3.6f, 5.1f}, {0, 1.4f, 0}, 36, 1024, 1024},
+                        .lamp = {{-3, 6, -1}, {2, 0, 0}, {0, 0, 2}, 20}};
+  Scene scene = samples::sphereflake({.sphereflake_depth = 6}).scene;
+  scene.settings = to_settings(setting);
+  Faces faces;
+  for (const Object& object : scene.all<Object>())
+    faces.spheres.push_back(
+        {Float3(object.transform.origin), static_cast<float>(std::get<Sphere>(object.shape).radius)});
+  return {setting, std::move(scene), [faces] { return faces; }};
+}
+
 }  // namespace
 
 Subject make_subject(const std::string& name) {
   if (name == "cornell") return cornell();
+  if (name == "sphereflake") return sphereflake();
   if (name == "terrain256") return landscape(256, {40.3f, 52.2f, 40.7f}, {64, -42, 64});
   if (name == "terrain1024") return landscape(1024, {8.3f, 260.2f, 8.7f}, {64, -62, 64});
   return sponza(name);

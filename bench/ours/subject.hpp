@@ -17,7 +17,7 @@ struct Subject {
   std::function<Faces()> faces;  ///< The same shapes, for a peer.
 };
 
-/// `name` is "cornell", "terrain256", "terrain1024" or the path of Sponza's OBJ file.
+/// `name` is "cornell", "sphereflake", "terrain256", "terrain1024" or the path of Sponza's OBJ file.
 Subject make_subject(const std::string& name);
 
 }  // namespace voxlume::bench

@@ -34,16 +34,21 @@ inline Faces read_padded_faces(const Path& folder) {
 
 /// The scene reads `faces` in place.
 inline EmbreeScene build_scene(const EmbreeDevice& device, const Faces& faces, RTCBuildQuality quality) {
-  const bool quads = !faces.quads.empty();
-  RTCGeometry geometry =
-      rtcNewGeometry(device.get(), quads ? RTC_GEOMETRY_TYPE_QUAD : RTC_GEOMETRY_TYPE_TRIANGLE);
+  const bool quads = !faces.quads.empty(), spheres = !faces.spheres.empty();
+  RTCGeometry geometry = rtcNewGeometry(device.get(), spheres ? RTC_GEOMETRY_TYPE_SPHERE_POINT
+                                                      : quads ? RTC_GEOMETRY_TYPE_QUAD
+                                                              : RTC_GEOMETRY_TYPE_TRIANGLE);
   const auto share = [&](RTCBufferType type, RTCFormat format, const auto& items, std::size_t count) {
     rtcSetSharedGeometryBuffer(geometry, type, 0, format, items.data(), 0, sizeof(items[0]), count);
   };
-  share(RTC_BUFFER_TYPE_VERTEX, RTC_FORMAT_FLOAT3, faces.positions, faces.positions.size() - 1);
+  if (spheres) {
+    share(RTC_BUFFER_TYPE_VERTEX, RTC_FORMAT_FLOAT4, faces.spheres, faces.spheres.size());
+  } else {
+    share(RTC_BUFFER_TYPE_VERTEX, RTC_FORMAT_FLOAT3, faces.positions, faces.positions.size() - 1);
+  }
   if (quads) {
     share(RTC_BUFFER_TYPE_INDEX, RTC_FORMAT_UINT4, faces.quads, faces.quads.size());
-  } else {
+  } else if (!spheres) {
     share(RTC_BUFFER_TYPE_INDEX, RTC_FORMAT_UINT3, faces.triangles, faces.triangles.size());
   }
   rtcCommitGeometry(geometry);
