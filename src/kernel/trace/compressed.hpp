@@ -3,6 +3,7 @@
 #pragma once
 
 #include "kernel/trace/cutout.hpp"
+#include "kernel/trace/meter.hpp"
 #include "layout/bvh.hpp"
 #include "layout/compressed_bvh.hpp"
 
@@ -69,8 +70,9 @@ VOXLUME_KERNEL std::uint32_t hit_children(const Record<layout::CompressedNode>& 
 }
 
 /// Improves on `hit`, whose `t` bounds the ray. `world_ray()` reads the ray again, which saves its registers.
-template <Query query, class WorldRay>
-VOXLUME_KERNEL void traverse_compressed(const layout::Scene& scene, WorldRay world_ray, Hit& hit) {
+template <Query query, class WorldRay, class Meter = NoMeter>
+VOXLUME_KERNEL void traverse_compressed(const layout::Scene& scene, WorldRay world_ray, Hit& hit,
+                                        Meter meter = {}) {
   using N = layout::CompressedNode;
   using P = layout::CompressedPrimitive;
   constexpr std::uint32_t node_rows = sizeof(N) / 16, primitive_rows = sizeof(P) / 16, only_child = 1u << 31;
@@ -81,6 +83,7 @@ VOXLUME_KERNEL void traverse_compressed(const layout::Scene& scene, WorldRay wor
   while (any(hit.t >= 0.0f)) {
     HitGroup primitives = nodes;
     if (nodes.has_nodes()) {
+      meter.visit_node();
       const int bit = highest_bit(nodes.hits);
       nodes.hits ^= 1u << bit;
       if (nodes.has_nodes()) stack[size++] = nodes;
@@ -97,6 +100,7 @@ VOXLUME_KERNEL void traverse_compressed(const layout::Scene& scene, WorldRay wor
       primitives.hits &= primitives.hits - 1;
       const Int id = primitive[&P::id];
       const int kind = first(primitive[&P::kind]);
+      meter.test_primitives(kind == layout::link_instance ? 0 : 1);
       if ((kind & 3) == layout::link_triangles) {
         const TriangleTest test(ray.sheared, ray.turn(primitive[&P::a]), ray.turn(primitive[&P::b]),
                                 ray.turn(primitive[&P::c]));

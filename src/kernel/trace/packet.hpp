@@ -4,6 +4,7 @@
 
 #include "kernel/trace/bvh.hpp"
 #include "kernel/trace/cutout.hpp"
+#include "kernel/trace/meter.hpp"
 
 namespace voxlume::VOXLUME_TARGET {
 
@@ -76,7 +77,8 @@ class PacketTraversal {
         sheared_(shear_ray(AxisTurn(ray.direction), ray.origin, ray.direction)),
         project_(AxisTurn(ray.direction), sheared_) {}
 
-  VOXLUME_KERNEL void run() {
+  template <class Meter = NoMeter>
+  VOXLUME_KERNEL void run(Meter meter = {}) {
     const Mask active = hit_.t >= 0.0f;
     if (!any(active)) return;
     const Vec3 inverse = safe_inverse(ray_.direction);
@@ -86,8 +88,10 @@ class PacketTraversal {
     std::int32_t parents[layout::bvh_stack_size + lane_count], children[layout::bvh_stack_size + lane_count];
     int size = 0;
     std::int32_t link = scene_.instances[instance_].root;
+    Meter here = meter;
     while (true) {
       if ((link & 7) == layout::link_node) {
+        here.visit_node();
         const Node& node = follow<Node>(scene_.bvh, link);
         const auto side = [&](int s) VOXLUME_LAMBDA {
           return Vec3{load(node.bounds[0][s]), load(node.bounds[1][s]), load(node.bounds[2][s])};
@@ -98,7 +102,7 @@ class PacketTraversal {
         store(children + size, compress(order, met));
         size += count(met);
       } else {
-        visit_leaf(link, beam);
+        visit_leaf(link, beam, here);
         if (query == Query::any && !any(hit_.t >= 0.0f)) return;
       }
       for (link = layout::link_none; link == layout::link_none;) {
@@ -107,22 +111,40 @@ class PacketTraversal {
         const int i = children[size];
         const Vec3 lower{node.bounds[0][0][i], node.bounds[1][0][i], node.bounds[2][0][i]};
         const Vec3 upper{node.bounds[0][1][i], node.bounds[1][1][i], node.bounds[2][1][i]};
-        if (any(hits_box(ray_.origin, inverse, hit_.t, lower, upper))) link = node.links[i];
+        const Mask met = hits_box(ray_.origin, inverse, hit_.t, lower, upper);
+        here = meter.only(met);
+        if (any(met)) link = node.links[i];
       }
     }
   }
 
  private:
-  VOXLUME_KERNEL void visit_leaf(std::int32_t link, const Beam& beam) {
+  /// The places of a leaf that do not merely repeat its first.
+  template <class Leaf>
+  VOXLUME_KERNEL static Mask used(const Leaf& leaf) {
+    return (load(leaf.ids) != leaf.ids[0]) | first_lanes(1);
+  }
+
+  /// Whether the beam may meet what is in each lane's box.
+  [[nodiscard]] VOXLUME_KERNEL Mask may_meet(const Beam& beam, Vec3 lower, Vec3 upper) const {
+    const Vec3 pad = splat(max_component(max(-lower, upper)) * 0x1p-20f);
+    return beam.overlap(lower - pad, upper + pad, max_of_lanes(hit_.t)) >= 0.0f;
+  }
+
+  template <class Meter>
+  VOXLUME_KERNEL void visit_leaf(std::int32_t link, const Beam& beam, Meter meter) {
     if ((link & 3) == layout::link_triangles) {
-      visit_triangles(follow<TriangleLeaf>(scene_.bvh, link), beam,
-                      (link & 7) == layout::link_cutout_triangles);
+      const auto& leaf = follow<TriangleLeaf>(scene_.bvh, link);
+      meter.test_primitives(count(used(leaf)));
+      visit_triangles(leaf, beam, (link & 7) == layout::link_cutout_triangles);
     } else if ((link & 7) == layout::link_spheres) {
-      visit_spheres(follow<SphereLeaf>(scene_.bvh, link));
+      const auto& leaf = follow<SphereLeaf>(scene_.bvh, link);
+      meter.test_primitives(count(used(leaf)));
+      visit_spheres(leaf, beam);
     } else if constexpr (!in_instance) {
       if ((link & 7) != layout::link_instance) return;
       const Ray local = transformed(splat(scene_.instances[link >> 3].to_local), ray_);
-      PacketTraversal<query, true>(scene_, local, hit_, link >> 3).run();
+      PacketTraversal<query, true>(scene_, local, hit_, link >> 3).run(meter);
     }
   }
 
@@ -132,12 +154,10 @@ class PacketTraversal {
     const auto corners = [&](int k) VOXLUME_LAMBDA {
       return Vec3{load(c[0][k]), load(c[1][k]), load(c[2][k])};
     };
-    Mask candidates = (load(leaf.ids) != leaf.ids[0]) | first_lanes(1);
+    Mask candidates = used(leaf);
     if (!scene_.tiny) {
-      const Vec3 lower = min(min(corners(0), corners(1)), corners(2)),
-                 upper = max(max(corners(0), corners(1)), corners(2));
-      const Vec3 pad = splat(max_component(max(-lower, upper)) * 0x1p-20f);
-      candidates = candidates & (beam.overlap(lower - pad, upper + pad, max_of_lanes(hit_.t)) >= 0.0f);
+      candidates = candidates & may_meet(beam, min(min(corners(0), corners(1)), corners(2)),
+                                         max(max(corners(0), corners(1)), corners(2)));
     }
     const Vec3 normals = precise_cross(corners(1) - corners(0), corners(2) - corners(0));
     for (unsigned left = lane_bits(candidates); left != 0; left &= left - 1) {
@@ -153,8 +173,12 @@ class PacketTraversal {
     }
   }
 
-  VOXLUME_KERNEL void visit_spheres(const SphereLeaf& leaf) {
-    for (int i = 0; i < lane_count && (i == 0 || leaf.ids[i] != leaf.ids[0]); ++i) {
+  VOXLUME_KERNEL void visit_spheres(const SphereLeaf& leaf, const Beam& beam) {
+    const Vec3 centers{load(leaf.centers[0]), load(leaf.centers[1]), load(leaf.centers[2])},
+        reach = splat(load(leaf.radii));
+    const Mask candidates = used(leaf) & may_meet(beam, centers - reach, centers + reach);
+    for (unsigned left = lane_bits(candidates); left != 0; left &= left - 1) {
+      const int i = lowest_bit(left);
       const Vec3 center{leaf.centers[0][i], leaf.centers[1][i], leaf.centers[2][i]};
       const Float t = intersect_sphere(ray_.origin, ray_.direction, center, leaf.radii[i]);
       keep_nearer<query>(hit_, is_within(t, hit_.t), {t, instance_, leaf.ids[i]});
