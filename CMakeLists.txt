@@ -24,7 +24,8 @@ find_package(fmt REQUIRED)
 find_package(TBB REQUIRED)
 find_package(PkgConfig REQUIRED)
 
-foreach(folder src/base src/params src/scene src/accel src/device src/render src/io src/api src/samples apps/voxlume)
+foreach(folder src/base src/params src/scene src/accel src/device src/render src/io src/world src/api
+    src/samples apps/voxlume)
   add_subdirectory(${folder})
 endforeach()
 

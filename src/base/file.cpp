@@ -72,6 +72,36 @@ int create_beside(const fs::path& path, fs::path& temporary) {
   }
 }
 
+void replace_file(const fs::path& path, std::string_view bytes, bool durably) {
+  const fs::path target = follow_links(path);
+  const bool replacing = ::access(target.c_str(), F_OK) == 0;
+  const mode_t permissions = replacing ? regular_file_status(target).st_mode & 0777 : 0;
+  // A rename asks only the folder's permission, and would replace a file that its owner has protected.
+  if (replacing) checked(::access(target.c_str(), W_OK));
+
+  fs::path temporary;
+  Descriptor file(create_beside(target, temporary));
+  try {
+    // This fails only where the file system has no permissions to keep.
+    if (replacing) ::fchmod(file.number(), permissions);
+    while (!bytes.empty()) {
+      const ssize_t count = ::write(file.number(), bytes.data(), bytes.size());
+      if (count < 0 && errno == EINTR) continue;
+      bytes.remove_prefix(checked(count));
+    }
+    if (durably) checked(::fsync(file.number()));
+    file.close();
+    checked(::rename(temporary.c_str(), target.c_str()));
+  } catch (...) {
+    ::unlink(temporary.c_str());
+    throw;
+  }
+  if (!durably) return;
+  // The new name is part of the folder.
+  const Descriptor folder(::open((target.parent_path() / ".").c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC));
+  checked(::fsync(folder.number()));
+}
+
 }  // namespace
 
 std::uint64_t regular_file_size(const fs::path& path) { return regular_file_status(path).st_size; }
@@ -89,30 +119,9 @@ std::string read_file(const fs::path& path) {
   return bytes;
 }
 
-void write_file(const fs::path& path, std::string_view bytes) {
-  const fs::path target = follow_links(path);
-  const bool replacing = ::access(target.c_str(), F_OK) == 0;
-  const mode_t permissions = replacing ? regular_file_status(target).st_mode & 0777 : 0;
-  // A rename asks only the folder's permission, and would replace a file that its owner has protected.
-  if (replacing) checked(::access(target.c_str(), W_OK));
+void write_file(const fs::path& path, std::string_view bytes) { replace_file(path, bytes, false); }
 
-  fs::path temporary;
-  Descriptor file(create_beside(target, temporary));
-  try {
-    // This fails only where the file system has no permissions to keep.
-    if (replacing) ::fchmod(file.number(), permissions);
-    while (!bytes.empty()) {
-      const ssize_t count = ::write(file.number(), bytes.data(), bytes.size());
-      if (count < 0 && errno == EINTR) continue;
-      bytes.remove_prefix(checked(count));
-    }
-    file.close();
-    checked(::rename(temporary.c_str(), target.c_str()));
-  } catch (...) {
-    ::unlink(temporary.c_str());
-    throw;
-  }
-}
+void write_file_durably(const fs::path& path, std::string_view bytes) { replace_file(path, bytes, true); }
 
 std::string extension_of(const fs::path& path) {
   std::string extension = path.extension().string();

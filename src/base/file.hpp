@@ -16,6 +16,9 @@ std::uint64_t regular_file_size(const std::filesystem::path& path);
 /// Replaces the file whole or leaves it as it was. Throws `Error` with the cause alone.
 void write_file(const std::filesystem::path& path, std::string_view bytes);
 
+/// The same, and it waits for the disk, so that this holds even if the power fails.
+void write_file_durably(const std::filesystem::path& path, std::string_view bytes);
+
 /// With its dot, in lower case.
 std::string extension_of(const std::filesystem::path& path);
 
