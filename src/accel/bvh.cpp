@@ -134,7 +134,8 @@ Bvh build_bvh(const BvhInput& input, layout::BvhFormat format, std::size_t first
   const int arity = compressed ? layout::compressed_arity : static_cast<int>(format);
   std::vector<PartTree> trees(input.parts.size());
   parallel_for(trees.size(), 1, [&](std::size_t i) {
-    trees[i] = build_part(input, input.parts[i], arity, compressed ? compressed_leaf_size : arity);
+    trees[i] = sort_part(input, input.parts[i], compressed ? compressed_leaf_size : arity);
+    if (trees[i].root) trees[i].nodes = collapse(*trees[i].root, arity);
   });
   switch (format) {
     case layout::BvhFormat::wide16: return Writer<16>(input, trees, first_byte).bvh;

@@ -13,6 +13,8 @@ namespace voxlume::accel {
 
 struct IndexRange {
   std::uint32_t begin = 0, end = 0;
+
+  [[nodiscard]] std::size_t size() const { return end - begin; }
 };
 
 struct BoxedInstance {

@@ -20,7 +20,7 @@ struct Pieces {
   Box scene;
   std::vector<std::uint32_t> first;
 
-  Pieces(const BvhInput& input, IndexRange range) : first(range.end - range.begin + 1) {
+  Pieces(const BvhInput& input, IndexRange range) : first(range.size() + 1) {
     std::vector<float> sizes(first.size() - 1);
     std::mutex mutex;
     parallel_ranges(sizes.size(), 4096, [&](std::size_t begin, std::size_t end) {
@@ -51,20 +51,19 @@ struct Pieces {
 
 }  // namespace
 
-PartTree build_part(const BvhInput& input, const BvhPart& part, int arity, int leaf_size) {
-  const auto size = [](IndexRange range) -> std::size_t { return range.end - range.begin; };
+PartTree sort_part(const BvhInput& input, const BvhPart& part, int leaf_size) {
   const Pieces pieces(input, part.triangles);
-  PartTree tree{part, Table<Primitive>(pieces.first.back() + size(part.spheres) + part.instances.size() +
+  PartTree tree{part, Table<Primitive>(pieces.first.back() + part.spheres.size() + part.instances.size() +
                                        part.subtrees.size())};
   tree.triangles = tree.storage.span().first(pieces.first.back());
-  parallel_for(size(part.triangles), 1024, [&](std::size_t i) {
+  parallel_for(part.triangles.size(), 1024, [&](std::size_t i) {
     const std::uint32_t id = part.triangles.begin + i, count = pieces.first[i + 1] - pieces.first[i];
     if (count > 0)
       split_triangle(corners_of(input, id), id, pieces.scene, tree.triangles.subspan(pieces.first[i], count));
   });
   Primitive* next = tree.storage.data() + tree.triangles.size();
   const auto collect = [&](IndexRange range, const auto& box_of) {
-    const std::span<Primitive> boxes(std::exchange(next, next + size(range)), size(range));
+    const std::span<Primitive> boxes(std::exchange(next, next + range.size()), range.size());
     parallel_for(boxes.size(), 4096,
                  [&](std::size_t i) { boxes[i] = Primitive(box_of(range.begin + i), range.begin + i); });
     return boxes;
@@ -83,7 +82,6 @@ PartTree build_part(const BvhInput& input, const BvhPart& part, int arity, int l
       join(join(build_binary_tree(tree.triangles, leaf_size), build_binary_tree(tree.spheres, leaf_size)),
            build_binary_tree(tree.instances, 1));
   tree.root = join(std::move(tree.root), build_binary_tree(tree.subtrees, 1));
-  if (tree.root) tree.nodes = collapse(*tree.root, arity);
   return tree;
 }
 

@@ -26,7 +26,8 @@ struct PartTree {
   }
 };
 
-PartTree build_part(const BvhInput& input, const BvhPart& part, int arity, int leaf_size);
+/// Builds the binary tree, and leaves `nodes` empty.
+PartTree sort_part(const BvhInput& input, const BvhPart& part, int leaf_size);
 
 inline Corners corners_of(const BvhInput& input, std::size_t id) {
   const layout::Triangle& t = input.triangles[id];

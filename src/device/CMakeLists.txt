@@ -26,6 +26,7 @@ voxlume_add_passes(voxlume_device ../kernel/cache/resolve.cpp resolve_cache)
 voxlume_add_passes(voxlume_device ../kernel/denoise/denoise.cpp accumulate steady blur)
 voxlume_add_passes(voxlume_device ../kernel/denoise/upscale.cpp tame survey upscale)
 voxlume_add_passes(voxlume_device ../kernel/denoise/still.cpp finish_guides demodulate pool_variance remodulate restrain)
+voxlume_add_passes(voxlume_device ../kernel/trace/heat.cpp measure_costs)
 include(effects.cmake)
 
 if(NOT VOXLUME_HAS_CUDA)

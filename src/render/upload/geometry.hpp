@@ -45,6 +45,7 @@ class GeometryTables {
               std::span<const std::uint32_t> objects, std::span<const std::uint32_t> restyled);
 
   [[nodiscard]] const Slot& slot_of(std::uint32_t object) const { return slots_[object]; }
+  [[nodiscard]] const accel::Box& box_of(std::uint32_t instance) const { return placed_[instance].box; }
   /// The index of the object that a ray hit.
   [[nodiscard]] std::uint32_t object_at(std::int32_t source, std::int32_t primitive) const;
 
