@@ -10,6 +10,7 @@
 #include "base/parallel.hpp"
 #include "base/stopwatch.hpp"
 #include "device/targets.hpp"
+#include "render/bvh/bvh_mode.hpp"
 #include "render/camera.hpp"
 #include "render/develop.hpp"
 #include "render/framing.hpp"
@@ -168,9 +169,10 @@ class Renderer::State {
     const Stopwatch framing;
     const Camera camera = stand(scene, settings, render::choose_camera(scene, settings, built), frame);
     frame.passes.push_back({"camera", framing.milliseconds()});
-    render::draw_still(
-        {scene, built, with_ground_chosen(settings), camera, passes, denoiser(settings, camera)}, progress,
-        frame);
+    const render::Still still{scene,  built,  with_ground_chosen(settings),
+                              camera, passes, denoiser(settings, camera)};
+    if (settings.sampling.mode == Mode::bvh) return bvh_->draw(still, progress, frame);
+    render::draw_still(still, progress, frame);
   }
 
   void draw_realtime(const Scene& scene, const Settings& asked, const ProgressCallback& progress, bool reads,
@@ -222,6 +224,7 @@ class Renderer::State {
     built_.reset();
     framing_.reset();
     device_ = target.open();
+    bvh_.emplace(target);
     info = target.info;
   }
 
@@ -230,6 +233,7 @@ class Renderer::State {
   std::optional<render::DeviceScene> built_;
   std::uint64_t first_revision_ = 0, revision_ = 0;
   std::optional<render::RealtimeMode> realtime_;
+  std::optional<render::BvhMode> bvh_;
   std::optional<Framing> framing_;
   Camera framed_;
   std::optional<render::Oidn> oidn_;
