@@ -18,6 +18,7 @@
 #include "render/oidn.hpp"
 #include "render/realtime/realtime_mode.hpp"
 #include "render/still.hpp"
+#include "render/view/view_mode.hpp"
 
 namespace voxlume {
 namespace {
@@ -151,8 +152,8 @@ class Renderer::State {
     framing_.reset();
   }
 
-  render::RealtimeMode& realtime() {
-    if (!realtime_) realtime_.emplace(*device_);
+  render::InteractiveMode& realtime() {
+    if (!realtime_) fail("no real-time frame has been drawn");
     return *realtime_;
   }
 
@@ -186,6 +187,12 @@ class Renderer::State {
       framed_ = render::choose_camera(scene, settings, built);
     framing_ = framing;
     const Camera camera = stand(scene, settings, framed_, frame);
+    if (const Mode mode = settings.sampling.mode; !realtime_ || mode != interactive_) {
+      interactive_ = mode;
+      realtime_.reset();
+      if (mode == Mode::realtime) realtime_ = std::make_unique<render::RealtimeMode>(*device_);
+      if (mode != Mode::realtime) realtime_ = std::make_unique<render::ViewMode>(*device_);
+    }
     realtime().draw({scene, built, changes, settings, camera, passes}, progress, frame);
     if (!reads) return;
     realtime().read(frame);
@@ -232,8 +239,9 @@ class Renderer::State {
   std::unique_ptr<device::Device> device_;
   std::optional<render::DeviceScene> built_;
   std::uint64_t first_revision_ = 0, revision_ = 0;
-  std::optional<render::RealtimeMode> realtime_;
   std::optional<render::BvhMode> bvh_;
+  std::unique_ptr<render::InteractiveMode> realtime_;
+  Mode interactive_ = Mode::realtime;  ///< The mode of `realtime_`.
   std::optional<Framing> framing_;
   Camera framed_;
   std::optional<render::Oidn> oidn_;

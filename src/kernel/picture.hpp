@@ -119,6 +119,12 @@ class Output : public Channels<Output> {
   Mask inside_;
 };
 
+/// Gives a colour and an alpha this share of a picture.
+VOXLUME_KERNEL void blend_into(const Output& picture, Vec3 color, Float alpha, float share) {
+  picture.set(0, share < 1 ? mix(picture.vec3(), color, share) : color);
+  picture.set(3, share < 1 ? mix(picture[3], alpha, share) : alpha);
+}
+
 /// Neighbours mostly move alike. Calls `visit(lanes, dx, dy)` for each offset that some `wanted` lanes have,
 /// so that they can read with `beside`, which is many times quicker than `at`.
 template <class Visit>

@@ -84,8 +84,10 @@ Levels meter(const DeviceScene& built, const Settings& settings, const Camera& c
   std::ranges::transform(thumbnail(built, settings, camera, 16).pixels, std::back_inserter(levels),
                          [](Color c) { return max_component(c); });
   std::ranges::sort(levels);
-  return {levels[levels.size() / 4],
-          std::max({1.0f, std::exp2(-settings.film.exposure_ev), levels[levels.size() * 3 / 4]})};
+  const float white = std::max({1.0f, std::exp2(-settings.film.exposure_ev), levels[levels.size() * 3 / 4]});
+  float sum = 0;
+  for (const float level : levels) sum += std::min(level, white);
+  return {levels[levels.size() / 4], white, sum / static_cast<float>(levels.size())};
 }
 
 void FrameSetup::expose(const Levels& levels, const Settings& settings) {

@@ -9,6 +9,7 @@ namespace voxlume::render {
 struct Levels {
   float dark = 0;   ///< Its darker parts.
   float white = 1;  ///< The screen's white, or more in a scene that is mostly brighter than that.
+  float mean = 0;   ///< Of light up to white.
 };
 
 /// Takes a quick look at the frame.

@@ -220,10 +220,12 @@ class GpuDevice final : public device::Device {
 
     const Sizes sizes = fill(step(Kernel::begin_Visibility), launch);
     settle(launch, sizes);
-    if (stage == layout::Stage::Visibility) {
+    if (stage == layout::Stage::Visibility || stage == layout::Stage::Viewing) {
       for (std::int32_t paths = sizes[0]; paths > 0; ++launch.depth) {
         extend(launch, paths);
-        paths = fill(Kernel::meet_Visibility, launch)[0];
+        const Sizes met = fill(step(Kernel::meet_Visibility), launch);
+        settle(launch, met);
+        paths = met[0];
       }
     } else {
       launch.depth = 1;

@@ -3,7 +3,7 @@
 /// that a picture does not depend on the order in which threads come.
 #pragma once
 
-#include "kernel/realtime/rows.hpp"
+#include "kernel/realtime/wide_sums.hpp"
 #include "kernel/surface/surface.hpp"
 #include "layout/realtime.hpp"
 
@@ -77,23 +77,15 @@ class Cache {
   /// Adds a sample, or else asks for a free slot, which the cell has from the next frame on.
   VOXLUME_KERNEL void add(Mask lanes, const CellKey& key, Vec3 light) const {
     const Int slot = slot_named(key, key.name);
-    const Vec3 quanta = each_channel(light * (layout::cache_quanta / now_.white),
-                                     [](Float v) VOXLUME_LAMBDA { return clamp(v, 0.0f, 0x1p40f); });
-    for (unsigned left = lane_bits(lanes & (slot >= 0)); left != 0; left &= left - 1) {
-      const int i = lowest_bit(left);
-      auto* sums = reinterpret_cast<unsigned long long*>(now_.pictures.cache_sums.words) +
-                   std::ptrdiff_t{4} * lane(slot, i);
-      const float parts[4] = {lane(quanta.x, i), lane(quanta.y, i), lane(quanta.z, i), 1};
-      VOXLUME_UNROLL
-      for (int part = 0; part < 4; ++part) add_shared(sums + part, static_cast<long long>(parts[part]));
-    }
+    const Vec3 quanta = light * (layout::cache_quanta / now_.white);
+    add_wide_sums(now_.pictures.cache_sums.words, slot, lanes & (slot >= 0),
+                  {quanta.x, quanta.y, quanta.z, 1.0f});
     if (!any(lanes & (slot < 0))) return;
     const Int free = slot_named(key, 0);
-    for (unsigned left = lane_bits(lanes & (slot < 0) & (free >= 0)); left != 0; left &= left - 1) {
-      const int i = lowest_bit(left);
+    each_lane(lanes & (slot < 0) & (free >= 0), [&](int i) VOXLUME_LAMBDA {
       raise_shared(reinterpret_cast<int*>(now_.pictures.cache_claims.words) + lane(free, i),
                    lane(key.name, i));
-    }
+    });
   }
 
   /// Ends the `wanted` paths whose cell has samples enough, and returns them.

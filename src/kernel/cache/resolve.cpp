@@ -1,6 +1,6 @@
 /// Between frames, the cache takes in its samples, gives slots to new cells and frees idle ones.
 #include "kernel/pass.hpp"
-#include "kernel/realtime/rows.hpp"
+#include "kernel/realtime/wide_sums.hpp"
 #include "layout/realtime.hpp"
 
 namespace voxlume::VOXLUME_TARGET {
@@ -15,14 +15,7 @@ VOXLUME_KERNEL void resolve_cache(Pixel pixel, const layout::CacheAging& how, Ou
             slot = lane_index() + first_slot;
   if (!any((name | claim) != 0)) return;
 
-  struct Sums {
-    Int low_and_high[4][2];
-    [[nodiscard]] VOXLUME_KERNEL Float operator[](int i) const {
-      const Int low = low_and_high[i][0];
-      return (to_float(low_and_high[i][1]) + select(low < 0, 1.0f, 0.0f)) * 0x1p32f + to_float(low);
-    }
-  };
-  const auto added = load_record<Sums>(sums.picture().words, slot * 2);
+  const auto added = load_record<WideSums>(sums.picture().words, slot * 2);
   const auto old = load_record<Deposit>(light.picture().words, slot);
   const Mask fed = added[3] > 0.0f;
   const Float frames = select(fed | (name == 0), 0.0f, idle[0] + 1.0f);
@@ -31,7 +24,7 @@ VOXLUME_KERNEL void resolve_cache(Pixel pixel, const layout::CacheAging& how, Ou
   const Vec3 sum = Vec3{added[0], added[1], added[2]} * (how.white / layout::cache_quanta);
   store_record(light.picture().words, slot, all_lanes(),
                Deposit{select(fed, (old.color * before + sum) / weight, old.color), weight});
-  store_record(sums.picture().words, slot * 2, fed, Sums{{{0, 0}, {0, 0}, {0, 0}, {0, 0}}});
+  store_record(sums.picture().words, slot * 2, fed, WideSums{{{0, 0}, {0, 0}, {0, 0}, {0, 0}}});
   store(key_words, float_from_bits(select(kept, name, claim)));
   store(claim_words, Float(0.0f));
   idle.set(0, frames);

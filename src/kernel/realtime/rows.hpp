@@ -27,6 +27,12 @@ VOXLUME_KERNEL void store_record(float* table, Int row, Mask lanes, const Packet
                reinterpret_cast<const Float*>(&packet) + 4 * i);
 }
 
+/// Calls `visit` with the number of each of these lanes.
+template <class Visit>
+VOXLUME_KERNEL void each_lane(Mask lanes, Visit visit) {
+  for (unsigned left = lane_bits(lanes); left != 0; left &= left - 1) visit(lowest_bit(left));
+}
+
 /// Where paths leave what they find. Rows of one kind lie together, one for each pixel in flight. A path's
 /// `pixel` names the row that it adds to.
 struct Rows {

@@ -32,12 +32,17 @@ struct Leg {
     return {ray, path.throughput, path.cone_width, path.media, path.state};
   }
 
-  /// Of a path that starts as the camera's.
-  [[nodiscard]] VOXLUME_KERNEL PathRay resume(Path path) const {
+  [[nodiscard]] VOXLUME_KERNEL Path into(Path path) const {
     path.throughput = throughput;
     path.cone_width = cone_width;
     path.media = media;
     path.state = state;
+    return path;
+  }
+
+  /// Of a path that starts as the camera's.
+  [[nodiscard]] VOXLUME_KERNEL PathRay resume(const Path& first) const {
+    Path path = into(first);
     path.sampler = after_bounces(path.sampler, path.bounces());
     return {ray, path};
   }
@@ -65,6 +70,8 @@ struct Stage {
   static constexpr bool has_paths = false;
   /// Its paths go only where `meet` takes them, and its first rays come from the camera in small squares.
   static constexpr bool is_sight = false;
+  /// Its `meet` also takes the queues, for shadow rays.
+  static constexpr bool sees_shadows = false;
 
   const layout::Scene& scene;
   const layout::Frame& frame;

@@ -8,3 +8,5 @@
 #include "kernel/realtime/visibility.hpp"
 #include "kernel/restir/direct.hpp"
 #include "kernel/restir/indirect.hpp"
+#include "kernel/texel/lighting.hpp"
+#include "kernel/view/viewing.hpp"

@@ -53,6 +53,12 @@ class TextureSample {
         texel_span(u * texture_[&T::v_from_u] + v * texture_[&T::v_from_v] + texture_[&T::v_offset],
                    level[&layout::TextureLevel::height], has_any(bits, layout::texture_clamp_v),
                    has_any(bits, layout::texture_mirror_v), nearest);
+    single_ = all(nearest | (index == 0));
+    if (single_) {
+      texels_[0] = texel_at(scene, level, bits, select(x.weight > 0.0f, x.second, x.first),
+                            select(y.weight > 0.0f, y.second, y.first));
+      return;
+    }
     VOXLUME_UNROLL
     for (int i = 0; i < 4; ++i)
       texels_[i] = texel_at(scene, level, bits, i % 2 == 0 ? x.first : x.second, i < 2 ? y.first : y.second);
@@ -94,6 +100,7 @@ class TextureSample {
 
   template <class Decode>
   [[nodiscard]] VOXLUME_KERNEL std::invoke_result_t<Decode, Int> blend(Decode decode) const {
+    if (single_) return decode(texels_[0]);
     return mix(mix(decode(texels_[0]), decode(texels_[1]), weights_.x),
                mix(decode(texels_[2]), decode(texels_[3]), weights_.x), weights_.y);
   }
@@ -101,6 +108,7 @@ class TextureSample {
   Record<T> texture_;
   Int texels_[4];
   Vec2 weights_;
+  bool single_;  ///< Every lane reads one texel alone.
 };
 
 /// The same, out of line.

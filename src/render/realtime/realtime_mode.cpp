@@ -2,7 +2,6 @@
 
 #include <cmath>
 
-#include "base/fail.hpp"
 #include "base/stopwatch.hpp"
 #include "render/camera.hpp"
 #include "render/camera_media.hpp"
@@ -12,16 +11,9 @@
 namespace voxlume::render {
 namespace {
 
-/// 8K, and within what an `int` counts of a frame's reservoirs.
-constexpr std::int64_t most_pixels = 1 << 25;
 /// For this long after a change, histories are short.
 constexpr float settling_seconds = 0.25f;
 constexpr int frames_between_metering = 16;
-
-/// Roberts's sequence, which covers a pixel evenly from any frame on.
-float jitter(int frame, int seed, double step) {
-  return static_cast<float>(std::fmod(0.5 + frame * step + seed * std::sqrt(step), 1.0) - 0.5);
-}
 
 /// Whether the frames of one settings can lean on those of the other.
 bool continues(const Settings& a, const Settings& b) {
@@ -49,47 +41,7 @@ float parallax(const layout::Camera& from, const layout::Camera& to) {
                             : layout::far_away;
 }
 
-/// Adds up the times of passes with one name.
-void merge_times(std::vector<PassTime>& times) {
-  std::vector<PassTime> merged;
-  for (const PassTime& time : times) {
-    const auto same = std::ranges::find(merged, time.name, &PassTime::name);
-    if (same == merged.end()) {
-      merged.push_back(time);
-    } else {
-      same->milliseconds += time.milliseconds;
-    }
-  }
-  times = std::move(merged);
-}
-
 }  // namespace
-
-void RealtimeMode::draw(const Job& job, const ProgressCallback& progress, Frame& report) {
-  const Settings& settings = job.settings;
-  if (std::int64_t{settings.film.width} * settings.film.height > most_pixels)
-    fail("a real-time picture may have at most {} pixels", most_pixels);
-  if (settings.ground.mode == GroundMode::shadow) fail("a shadow catcher needs the path mode");
-  if (settings.sampling.denoise == Denoise::oidn)
-    fail("Open Image Denoise needs the path mode; real time has its own denoiser");
-
-  const Stopwatch clock;
-  const int frames = settings.sampling.spp.value_or(1);
-  for (int done = 0; done < frames;) {
-    const Stopwatch frame_clock;
-    try {
-      draw_one(job, done > 0, report);
-    } catch (...) {
-      forget();
-      throw;
-    }
-    merge_times(report.passes);
-    report.samples_per_pixel = ++done;
-    if (const auto limit = settings.sampling.time_limit_seconds; limit && !settings.sampling.scale)
-      pacer_.note(frame_clock.seconds(), *limit / frames);
-    if (progress && !progress({1.0 * done / frames, clock.seconds()})) break;
-  }
-}
 
 void RealtimeMode::follow(const Job& job, const FrameSetup& setup, bool repeated) {
   const Settings& settings = job.settings;
@@ -120,6 +72,7 @@ void RealtimeMode::follow(const Job& job, const FrameSetup& setup, bool repeated
   since_relit_ = relit ? 0 : since_relit_ + 1 / settings.sampling.fps;
   since_changed_ = changed ? 0 : since_changed_ + 1 / settings.sampling.fps;
   const bool jitters = settings.realtime.antialias;
+  const Float2 place = place_in_pixel(frame, settings.sampling.seed);
   moment_ = {.frame = frame,
              .fps = settings.sampling.fps,
              .camera_moved = job.camera != last_->camera,
@@ -127,8 +80,8 @@ void RealtimeMode::follow(const Job& job, const FrameSetup& setup, bool repeated
              .newly_relit = newly_relit,
              .lately_relit = since_relit_ < settling_seconds,
              .lately_changed = since_changed_ < 4 * settling_seconds && frame > 0,
-             .jitter_x = jitters ? jitter(frame, settings.sampling.seed, 0.7548776662466927) : 0,
-             .jitter_y = jitters ? jitter(frame, settings.sampling.seed, 0.5698402909980532) : 0,
+             .jitter_x = jitters ? place.x - 0.5f : 0,
+             .jitter_y = jitters ? place.y - 0.5f : 0,
              .last_jitter_x = moment_.jitter_x,
              .last_jitter_y = moment_.jitter_y};
 }
@@ -136,8 +89,7 @@ void RealtimeMode::follow(const Job& job, const FrameSetup& setup, bool repeated
 void RealtimeMode::draw_one(const Job& job, bool repeated, Frame& report) {
   const Stopwatch clock;
   const Settings& settings = job.settings;
-  const float scale =
-      settings.sampling.scale.value_or(settings.sampling.time_limit_seconds ? pacer_.scale() : 1);
+  const float scale = scale_for(settings.sampling);
   Settings traced = settings;
   traced.film = scaled(settings.film, scale);
   traced.sampling.frame = 0;  // Frames follow one sequence of random numbers.
@@ -187,14 +139,5 @@ void RealtimeMode::draw_one(const Job& job, bool repeated, Frame& report) {
   timed(device_, report, "upscale", [&] { picture_ = upscaler_->upscale(input, moment_, film_); });
   last_ = {settings, job.camera, setup.frame.sky.sun_direction};
 }
-
-const Buffer& RealtimeMode::picture() const {
-  if (!picture_) fail("no real-time frame has been drawn");
-  return picture_;
-}
-
-void RealtimeMode::show(Bitmap& bitmap) { passes_.show(picture(), film_, bitmap); }
-
-void RealtimeMode::read(Frame& frame) { passes_.read(picture(), film_.transparent, frame); }
 
 }  // namespace voxlume::render

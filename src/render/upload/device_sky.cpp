@@ -52,6 +52,7 @@ void DeviceSky::use_map(const std::shared_ptr<const Image>& map, double sun_elev
   const Double3 white = max(tables_.white_floor, {1e-20, 1e-20, 1e-20});
   map_.over_white = to_layout(Double3{1 / white.x, 1 / white.y, 1 / white.z});
   source_ = source;
+  ++map_number_;
 }
 
 layout::Sky DeviceSky::under(const Environment& environment, const Sun& sun, const Camera& camera) {

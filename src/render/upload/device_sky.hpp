@@ -25,6 +25,13 @@ class DeviceSky {
   /// Valid until it is called with another map, haze or height of the sun. `camera` is in render space.
   layout::Sky under(const Environment& environment, const Sun& sun, const Camera& camera);
 
+  /// Of the last call of `under`.
+  [[nodiscard]] const accel::MapTables& map() const { return tables_; }
+  /// Counts the maps that it has had.
+  [[nodiscard]] int map_number() const { return map_number_; }
+  [[nodiscard]] std::span<const layout::Beam> beams() const { return beam_table_; }
+  [[nodiscard]] std::span<const DirectionalLight> directional_lights() const { return lights_; }
+
  private:
   void use_map(const std::shared_ptr<const Image>& map, double sun_elevation, double haze);
 
@@ -37,6 +44,7 @@ class DeviceSky {
   std::tuple<std::shared_ptr<const Image>, double, double> source_{nullptr, 0, -1};
   accel::MapTables tables_;
   layout::Map map_{};
+  int map_number_ = 0;
 };
 
 }  // namespace voxlume::render

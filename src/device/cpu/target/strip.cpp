@@ -35,7 +35,11 @@ template <class S>
 [[gnu::noinline]] void meet(const S& stage, Queues& queues, int packets, int depth) {
   for (int p = 0; p < packets; ++p) {
     Ray& ray = queues.paths.rays[p];
-    stage.meet(ray, queues.paths.items[p], queues.hits[p], ray.t_max >= 0.0f, depth);
+    if constexpr (S::sees_shadows) {
+      stage.meet(ray, queues.paths.items[p], queues.hits[p], ray.t_max >= 0.0f, depth, queues);
+    } else {
+      stage.meet(ray, queues.paths.items[p], queues.hits[p], ray.t_max >= 0.0f, depth);
+    }
     if (S::is_sight && any(ray.t_max >= 0.0f)) queues.push({ray, queues.paths.items[p]});
   }
 }
@@ -59,9 +63,8 @@ template <class S>
       const int packets = queues.extend(depth == 0);
       if (!S::is_sight) queues.pass_media(packets, depth);
       meet(stage, queues, packets, depth);
-      if (S::is_sight) continue;
-      queues.shade(packets, depth);
-      queues.settle(false);
+      if (!S::is_sight) queues.shade(packets, depth);
+      queues.settle(depth == 0);
     }
   }
   each_packet(strip, [&](Pixel pixel, Int index) VOXLUME_LAMBDA { stage.finish(pixel, index); });

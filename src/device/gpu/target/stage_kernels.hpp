@@ -39,8 +39,14 @@ struct StageSteps {
   VOXLUME_KERNEL void meet([[maybe_unused]] int i) const {
     if constexpr (S::has_paths) {
       PathRay met{read<Ray>(launch.in.rays[i]), read<Path>(launch.in.items[i])};
-      stage.meet(met.ray, met.path, read<Hit>(launch.hits[i]), all_lanes(), launch.depth);
-      if (S::is_sight) return StageQueues{launch}.push(met);
+      const Hit hit = read<Hit>(launch.hits[i]);
+      const StageQueues queues{launch};
+      if constexpr (S::sees_shadows) {
+        stage.meet(met.ray, met.path, hit, all_lanes(), launch.depth, queues);
+      } else {
+        stage.meet(met.ray, met.path, hit, all_lanes(), launch.depth);
+      }
+      if (S::is_sight) return queues.push(met);
       write(launch.in.rays[i], met.ray);
       write(launch.in.items[i], met.path);
     }

@@ -1,0 +1,44 @@
+#pragma once
+
+#include "render/buffer.hpp"
+#include "render/frame_setup.hpp"
+
+#include <voxlume/renderer.hpp>
+
+namespace voxlume::render {
+
+/// The light that the texel mode keeps, and how each frame's rays are shared out over it.
+class TexelLight {
+ public:
+  TexelLight(device::Device& device, const Texels& options);
+
+  /// The light may have changed: that at these `places` surely has, and with `relit` so have the lights.
+  void doubt(std::span<const Bounds> places, bool relit);
+  /// Whether old light is still being checked.
+  [[nodiscard]] bool settling() const { return doubted_ || since_epoch_ <= check_period; }
+
+  /// Before the camera's rays of a frame: fills in the store, the requests and the pictures of `now.view`.
+  void prepare(const layout::Camera& camera, int layers, layout::Realtime& now);
+  /// After them: traces the texels that they asked for, with about this many samples in all.
+  void trace(const FrameSetup& setup, layout::Realtime now, int budget, Frame& report);
+  /// Gives the finished frame this share of `picture`.
+  void compose(const layout::Realtime& now, float share, const Buffer& picture) const;
+
+ private:
+  static constexpr int check_period = 6;
+
+  [[nodiscard]] Buffer table(std::int64_t words) const;
+  void sweep(const layout::TexelStore& store, int frame);
+
+  device::Device& device_;
+  Texels options_;
+  int buckets_;
+  Buffer names_, stamps_, light_, owners_;
+  Buffer seen_, waiting_, anchors_, list_, count_, pools_, samples_;
+  float eagerness_ = 16;
+  int epoch_ = 0, relit_epoch_ = 0, since_epoch_ = 2 * check_period;
+  bool doubted_ = false, relit_ = false;
+  std::vector<Bounds> places_;
+};
+
+}  // namespace voxlume::render
