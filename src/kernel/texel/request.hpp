@@ -52,7 +52,7 @@ VOXLUME_KERNEL Sighting sight_texel(const layout::Scene& scene, const layout::Fr
   Mask starts = old.samples() == 0, checks = old.epoch() != now.view.store.epoch;
   if (requests.place_count > 0) starts = starts | is_touched(now.view, Vec3(point.position));
   const Int luck = hash(texel.key.name + texel.key.corner + now.frame * 0x9e3779b9u);
-  const Mask adds = !(starts | checks) & (old.samples() < requests.most_samples) &
+  const Mask adds = (old.samples() < requests.most_samples) & !(starts | checks) &
                     (to_unit(luck) * to_float(old.samples()) < requests.eagerness);
   if (any(checks)) {
     const Float turn = to_float(tile_of(requests, x, y) * 5 + (y >> requests.tile_bits) +

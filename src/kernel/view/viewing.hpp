@@ -196,7 +196,7 @@ class Viewing : public Stage {
       const Vec3 throughput = path.throughput * select(transmits, polish.transmitted, polish.reflected);
       const Mask goes = active & (max_component(throughput) > faintest) & (path.bounces() < most_bounces);
       // Passing a surface with no face is no bounce.
-      const Mask bounces = !transmits | (max_component(polish.reflected) > 0.0f);
+      const Mask bounces = (max_component(polish.reflected) > 0.0f) | !transmits;
       return Leg{{point.spawn(direction), direction, select(goes, far_away, -1.0f)},
                  throughput,
                  path.cone_width,
