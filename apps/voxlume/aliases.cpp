@@ -49,7 +49,7 @@ std::vector<Assignment> expand_view(const std::string& value) {
 }
 
 std::vector<Assignment> expand_hour(const std::string& value) {
-  return {{"sun.hour", value.find(':') == std::string::npos ? value : to_text(parse_clock(value))}};
+  return {{"sun.hour", value == "auto" ? value : to_text(parse_hour(value))}};
 }
 
 std::vector<Assignment> expand_still(const std::string& /*value*/) { return {{play_setting, "off"}}; }

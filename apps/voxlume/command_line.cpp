@@ -25,14 +25,16 @@ constexpr const char* examples = R"(Examples:
   voxlume render castle.vox --set sun.elevation=12 --time-limit 5
   voxlume render castle.vox --view isometric --transparent --ground shadow
   voxlume render helmet.glb --env studio.hdr --f-number 2.8
-  voxlume render castle.vox --turntable --frames 0:59 -o 'turn_###.png'
+  voxlume render castle.vox --turntable -o castle.gif
+  voxlume render knight.vox --sprites 8 --size 64x64
+  voxlume render world --mode texel --set world.distance=64
   voxlume render cave --mode realtime --frames 0:59 --eye-end 0,28,40
   voxlume render castle.vox helmet.glb -o '{name}.jpg'
   voxlume info castle.vox --json
 
 Exit status: 0 done, 1 bad input or failure, 2 bad usage.)";
 
-constexpr FrameRange turntable_frames{0, 59};
+constexpr FrameRange film_frames{0, 59};
 
 std::string scene_help() {
   return fmt::format("A file ({})\nor a built-in scene ({})", fmt::join(scene_extensions(), " "),
@@ -55,7 +57,7 @@ void add_option(CLI::App& command, const char* group, const std::string& name, c
 void add_render_options(CLI::App& command, RenderOptions& options) {
   using Text = const std::string&;
   add_option(command, "Output", "-o,--output", "PATH",
-             "A .png, .jpg, .exr or .pfm file; {name}.png without it\n"
+             "A .png, .jpg, .exr, .pfm, .gif or .mp4 file; {name}.png without it\n"
              "{name} takes the scene's name, and a run of # the frame number",
              [&](Text text) { options.output = text; });
   add_option(command, "Output", "--stats", "FILE", "Write timings and ray counts as JSON",
@@ -87,9 +89,19 @@ void add_render_options(CLI::App& command, RenderOptions& options) {
              [&](Text text) { options.motion.eye_end = parse_point(text); });
   add_option(command, "Frames", "--target-end", "X,Y,Z", "The same for the target",
              [&](Text text) { options.motion.target_end = parse_point(text); });
-  command
-      .add_flag("--turntable", options.motion.turntable, "Circle the target once; 60 frames without --frames")
+  command.add_flag("--turntable", options.motion.turntable, "Circle the scene once, so that the frames loop")
       ->group("Frames");
+  add_option(command, "Frames", "--turn", "camera|model",
+             "What goes round: a model turns under the light,\nand a camera leaves the light with the model",
+             [&](Text text) { options.motion.turned = parse_turned(text); });
+  command.add_flag("--sun-sweep", options.motion.sun_sweep, "The sun goes once round the sky, at its height")
+      ->group("Frames");
+  add_option(command, "Frames", "--time-of-day-end", "HOUR", "The time runs on from --time-of-day to this",
+             [&](Text text) { options.motion.hour_end = parse_hour(text); });
+  add_option(command, "Frames", "--sprites", "N",
+             "A sheet of the model from N directions, with a JSON index;\n--size is that of one sprite, and "
+             "--frames are rows",
+             [&](Text text) { options.motion.sprites = parse_directions(text); });
 
   add_option(command, "Device", "--device", "NAME", "auto, cpu or cuda",
              [&](Text text) { options.device.device = parse_device(text); });
@@ -120,8 +132,13 @@ void refuse_extras(const CLI::App& command) {
 RenderOptions completed(RenderOptions options) {
   if (options.scenes.empty()) fail<UsageError>("render needs a SCENE, as in `voxlume render cornell`");
   check_options_apply(options.assignments, options.scenes);
-  if (options.motion.turntable && !options.frames) options.frames = turntable_frames;
-  if (options.motion && !options.frames) fail<UsageError>("--eye-end and --target-end need --frames A:B");
+  Motion& motion = options.motion;
+  const bool travels = motion.eye_end || motion.target_end;
+  if (motion.sprites && (motion.turntable || travels))
+    fail<UsageError>("--sprites places the camera, and goes with no --turntable, --eye-end or --target-end");
+  if (motion.turned && !motion.sprites) motion.turntable = true;
+  if (motion.is_film() && !options.frames) options.frames = film_frames;
+  if (travels && !options.frames) fail<UsageError>("--eye-end and --target-end need --frames A:B");
   return options;
 }
 

@@ -9,7 +9,7 @@
 #include <voxlume/renderer.hpp>
 
 #include "aliases.hpp"
-#include "camera_motion.hpp"
+#include "motion.hpp"
 #include "samples/samples.hpp"
 
 namespace voxlume::app {
@@ -21,7 +21,7 @@ struct RenderOptions {
   std::optional<std::string> camera;  ///< One of the scene's named cameras.
   std::vector<Assignment> assignments;
   std::optional<FrameRange> frames;
-  CameraMotion motion;
+  Motion motion;
   LoadOptions load;
   DeviceOptions device;
   bool quiet = false;

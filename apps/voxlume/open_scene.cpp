@@ -3,10 +3,13 @@
 #include <algorithm>
 
 #include "errors.hpp"
+#include "outputs.hpp"
 
 namespace voxlume::app {
 
 bool is_built_in(const std::string& name) { return name.find_first_of("./") == std::string::npos; }
+
+bool is_scene_file(const std::string& name) { return extension_of(name) == ".json"; }
 
 samples::AnimatedScene open_scene(const std::string& name, const LoadOptions& options,
                                   const samples::Options& built_in) {

@@ -11,6 +11,8 @@ namespace voxlume::app {
 /// A bare word, with no folder and no extension, names a built-in scene.
 bool is_built_in(const std::string& name);
 
+bool is_scene_file(const std::string& name);
+
 samples::AnimatedScene open_scene(const std::string& name, const LoadOptions& options = {},
                                   const samples::Options& built_in = {});
 

@@ -5,6 +5,7 @@
 
 #include <cerrno>
 #include <cstring>
+#include <fstream>
 #include <utility>
 
 #include "errors.hpp"
@@ -41,9 +42,25 @@ std::vector<std::string> fit_to_format(Film& film, const std::filesystem::path& 
   std::vector<std::string> losses;
   if (extension != ".exr" && std::exchange(film.passes, false))
     losses.push_back(fmt::format("a {} file cannot hold passes; they need .exr", extension));
-  if (extension != ".exr" && extension != ".png" && std::exchange(film.transparent, false))
-    losses.push_back(fmt::format("a {} file cannot be transparent; that needs .png or .exr", extension));
+  if (extension != ".exr" && extension != ".png" && extension != ".gif" &&
+      std::exchange(film.transparent, false))
+    losses.push_back(
+        fmt::format("a {} file cannot be transparent; that needs .png, .gif or .exr", extension));
   return losses;
+}
+
+void write_text(const std::filesystem::path& path, const std::string& text) {
+  // Through a link, not over it.
+  const std::filesystem::path real = std::filesystem::weakly_canonical(path);
+  const std::filesystem::path draft = real.parent_path() / fmt::format(".voxlume-text-{}", getpid());
+  std::ofstream file(draft);
+  file << text;
+  file.close();
+  if (!file || std::rename(draft.c_str(), real.c_str()) != 0) {
+    const std::string cause = std::strerror(errno);
+    std::remove(draft.c_str());
+    fail("{}: cannot be written: {}", path.string(), cause);
+  }
 }
 
 void Outputs::add(const std::filesystem::path& path) {

@@ -24,6 +24,9 @@ std::string extension_of(const std::filesystem::path& path);
 /// Turns off what the picture's format cannot hold, and says so in a sentence each.
 std::vector<std::string> fit_to_format(Film& film, const std::filesystem::path& picture);
 
+/// The file appears whole or not at all.
+void write_text(const std::filesystem::path& path, const std::string& text);
+
 /// The files that one run of the command will write.
 class Outputs {
  public:

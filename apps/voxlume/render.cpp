@@ -11,31 +11,19 @@
 #include "interrupt.hpp"
 #include "open_scene.hpp"
 #include "outputs.hpp"
-#include "picture_writer.hpp"
+#include "product.hpp"
 #include "scene_options.hpp"
 #include "stats.hpp"
+#include "writers.hpp"
 
 namespace voxlume::app {
 namespace {
 
 using Clock = std::chrono::steady_clock;
 
-/// A lone picture in an interactive mode has no frames before it to lean on, so it is given this many.
-int settling_frames(Mode mode) { return mode == Mode::texel ? 64 : mode == Mode::direct ? 8 : 32; }
-
 double milliseconds_since(Clock::time_point start) {
   return std::chrono::duration<double, std::milli>(Clock::now() - start).count();
 }
-
-Camera named_camera(const Scene& scene, const std::string& name) {
-  const auto found = std::ranges::find(scene.cameras, name, &NamedCamera::name);
-  if (found != scene.cameras.end()) return found->camera;
-  std::vector<std::string> names(scene.cameras.size());
-  std::ranges::transform(scene.cameras, names.begin(), &NamedCamera::name);
-  fail("{}", unknown_name("camera", name, names));
-}
-
-bool is_scene_file(const std::string& name) { return extension_of(name) == ".json"; }
 
 /// Checks the settings that the command line gives on its own.
 Settings settings_of(const RenderOptions& options) {
@@ -48,31 +36,23 @@ Settings settings_of(const RenderOptions& options) {
   return trial.settings;
 }
 
-std::string default_pattern(FrameRange frames, const Film& film) {
-  return fmt::format("{{name}}{}.{}", frames.count() > 1 ? "_####" : "", film.passes ? "exr" : "png");
-}
-
-/// The `up` that the settings give, or else the model's vertical: a stored camera's `up` may be tilted.
-Double3 turntable_axis(const Scene& scene) {
-  const Settings& settings = scene.settings;
-  if (settings.camera.up != Camera{}.up) return settings.camera.up;
-  return scene.up_axis(settings) == UpAxis::z ? Double3{0, 0, 1} : Double3{0, 1, 0};
+/// An endless scene has no centre to look at, so an eye that is put elsewhere, or that moves, keeps the
+/// heading of the scene's `own` camera.
+void keep_heading(const Camera& own, Camera& camera, Motion& motion) {
+  if (!own.eye || !own.target || !camera.eye) return;
+  const Double3 sight = *own.target - *own.eye;
+  if (camera.eye != own.eye) camera.target = *camera.eye + sight;
+  if (motion.eye_end && !motion.target_end) motion.target_end = *motion.eye_end + sight;
 }
 
 class RenderCommand {
  public:
-  RenderCommand(const RenderOptions& options, const Settings& asked)
+  explicit RenderCommand(const RenderOptions& options)
       : options_(options),
         built_in_(chosen_options(options.assignments)),
-        frames_(options.frames.value_or(FrameRange{asked.sampling.frame, asked.sampling.frame})),
-        pattern_(options.output.value_or(default_pattern(frames_, asked.film))),
-        kind_(checking_option("-o", [&] { return image_kind(pattern_); })),
+        product_(options, settings_of(options)),
         renderer_(options.device),
-        console_(options.quiet) {
-    Film film = asked.film;
-    const std::vector<std::string> losses = fit_to_format(film, pattern_);
-    if (!losses.empty()) fail<UsageError>("-o: {}", losses.front());
-  }
+        console_(options.quiet) {}
 
   int run() {
     plan_outputs();
@@ -99,9 +79,7 @@ class RenderCommand {
   void plan_outputs() {
     if (options_.stats) outputs_.add(*options_.stats);
     for (const std::string& name : options_.scenes) {
-      for (int step = 0; step < frames_.count(); ++step) {
-        outputs_.add(output_path(pattern_, name, frames_.first + step));
-      }
+      for (const std::filesystem::path& path : product_.paths(name)) outputs_.add(path);
     }
     for (const std::string& name : options_.scenes) {
       if (!is_built_in(name)) outputs_.protect(std::array{std::filesystem::path(name)});
@@ -143,68 +121,83 @@ class RenderCommand {
     if (!has_geometry(scene) && !is_scene_file(name) && !animated.follow) {
       fail("{}: there is nothing to draw: it has no triangles or voxels", name);
     }
-    CameraMotion motion = options_.motion;
+    Motion motion = options_.motion;
     naming(name, [&] {
       const Camera own = scene.settings.camera;
-      if (options_.camera) scene.settings.camera = named_camera(scene, *options_.camera);
-      assign(options_.assignments, scene);
-      if (is_built_in(name)) suit_built_in_camera(options_.assignments, name, scene.settings);
-      if (animated.follow) {
-        Camera& camera = scene.settings.camera;
-        if (last_text(options_.assignments, "camera.target").empty()) keep_heading(own, camera, motion);
-        animated.follow(scene, camera.eye.value_or(camera.target.value_or(Double3{})));
-      }
+      console_.warn(name, product_.settle(options_, name, scene));
       files.give_to(scene.settings);
-      console_.warn(name, fit_to_format(scene.settings.film, pattern_));
+      if (!animated.follow) return;
+      Camera& camera = scene.settings.camera;
+      if (last_text(options_.assignments, "camera.target").empty()) keep_heading(own, camera, motion);
+      animated.follow(scene, camera.eye.value_or(camera.target.value_or(Double3{})));
     });
     stats_.add_load(milliseconds_since(start));
 
     // This may build the scene, which the first frame reports as its upload, so it is timed with that frame.
     const auto aiming = Clock::now();
-    const Camera camera =
-        naming(name, [&] { return motion ? motion.start(renderer_, scene) : scene.settings.camera; });
-    const double aiming_ms = milliseconds_since(aiming);
+    const int own_frame = scene.settings.sampling.frame;
+    const FrameRange frames = options_.frames.value_or(FrameRange{own_frame, own_frame});
+    Run run = naming(name, [&] { return Run(motion, frames, animated, renderer_); });
+    render_run(name, animated, run, milliseconds_since(aiming));
+  }
 
-    Sampling& sampling = scene.settings.sampling;
-    if (is_interactive(sampling.mode) && frames_.count() == 1 && !sampling.spp &&
-        !sampling.time_limit_seconds)
-      sampling.spp = settling_frames(sampling.mode);
-    if (sampling.mode != Mode::bvh && !last_text(options_.assignments, "bvh.level").empty())
-      console_.warn(name, std::array<std::string, 1>{"--bvh-level has no effect without --mode bvh"});
-    renderer_.forget();
-
-    // Until now there was no picture to save, and Ctrl-C ended the process.
-    const Interrupt interrupt;
-    // On a CPU, writing beside the next frame would only take that frame's cores, and count in its time.
-    PictureWriter writer(console_, renderer_.target().device != "cpu");
-    for (int step = 0; step < frames_.count(); ++step) {
-      Settings settings = scene.settings;
-      if (options_.frames) settings.sampling.frame = frames_.first + step;
-      if (motion) settings.camera = motion.at(camera, turntable_axis(scene), step, frames_.count());
-      Picture picture{.path = output_path(pattern_, name, frames_.first + step),
-                      .tells_counts = sampling.mode == Mode::bvh};
-      naming(name, [&] { draw(animated, settings, step, picture); });
+  void render_run(const std::string& name, samples::AnimatedScene& animated, Run& run, double aiming_ms) {
+    const std::vector<std::filesystem::path> paths = product_.paths(name);
+    const std::unique_ptr<Writer> writer = open_writer(name, paths.front(), run);
+    // Until there is a picture to save, Ctrl-C ends the process. A part of a movie or a sheet is none.
+    std::optional<Interrupt> interrupt;
+    if (product_.is_loose()) interrupt.emplace();
+    for (int step = 0; step < run.count(); ++step) {
+      Picture picture{.path = paths[product_.is_loose() ? step : 0]};
+      naming(name, [&] { draw(animated, run, step, picture); });
       stats_.add_frame(picture.frame, picture.milliseconds + (step == 0 ? aiming_ms : 0), step == 0);
       console_.warn(name, picture.frame.warnings);
-      writer.write(std::move(picture));
+      writer->write(std::move(picture));
       wrote_picture_ = true;
       if (Interrupt::requested()) break;
     }
-    writer.finish();
+    if (!interrupt) interrupt.emplace();
+    writer->finish();
   }
 
-  void draw(samples::AnimatedScene& animated, const Settings& settings, int step, Picture& picture) {
+  std::unique_ptr<Writer> open_writer(const std::string& name, const std::filesystem::path& path,
+                                      const Run& run) {
+    // On a CPU, writing beside the next frame would only take that frame's cores, and count in its time.
+    if (product_.is_loose()) return picture_writer(console_, renderer_.target().device != "cpu");
+    if (product_.kind == Product::Kind::sprites) return sheet_writer(console_, path, name, run);
+    return movie_writer(console_, path, run.settings(0));
+  }
+
+  /// Says how a picture is sampled where nothing else does, and drops history that would not suit it.
+  void prepare(const Run& run, int step, Sampling& sampling) {
+    if (!is_interactive(sampling.mode)) {
+      // With the same random numbers in each frame, what does not move does not shimmer.
+      if (product_.kind == Product::Kind::gif) sampling.frame = run.frames().first;
+      return;
+    }
+    const int settling = product_.settling_frames(sampling.mode, step, run.count());
+    if (!sampling.spp && !sampling.time_limit_seconds) sampling.spp = settling;
+    // A picture that settles by itself owes nothing to the last, but for stored light that still holds.
+    const bool keeps_light = sampling.mode == Mode::texel && !run.changes_light();
+    if (step == 0 || (settling > 1 && sampling.spp >= settling && !keeps_light)) renderer_.forget();
+  }
+
+  void draw(samples::AnimatedScene& animated, Run& run, int step, Picture& picture) {
     const auto on_progress = [&](const Progress& progress) {
-      console_.progress(picture.path.native(), progress, step, frames_.count());
+      console_.progress(picture.path.native(), progress, step, run.count());
       return !Interrupt::requested();
     };
-    const Sampling& sampling = settings.sampling;
-    const bool is_shown = is_interactive(sampling.mode) && kind_ == ImageKind::display;
     const auto start = Clock::now();
-    if (animated.update) animated.update(animated.scene, sampling.frame / double{sampling.fps});
+    Settings settings = run.settings(step);
+    const Sampling& sampling = settings.sampling;
+    prepare(run, step, settings.sampling);
+    const bool is_shown = is_interactive(sampling.mode) && product_.image == ImageKind::display;
+    picture.tells_counts = sampling.mode == Mode::bvh;
+
+    run.pose(step);
     const double animation_ms = milliseconds_since(start);
-    const bool follows = animated.follow && settings.camera.eye && step > 0;
-    if (follows) animated.follow(animated.scene, *settings.camera.eye);
+    const bool follows = animated.follow && step > 0 && options_.motion.moves_camera() && !run.pivot();
+    if (follows) animated.follow(animated.scene, settings.camera.eye.value());
     const double paging_ms = milliseconds_since(start) - animation_ms;
 
     // Only `render` can be stopped between the frames of one picture.
@@ -215,7 +208,7 @@ class RenderCommand {
     if (follows) frame.passes.insert(frame.passes.begin(), {"paging", paging_ms});
     if (animated.update) frame.passes.insert(frame.passes.begin(), {"animation", animation_ms});
 
-    if (kind_ == ImageKind::display) {
+    if (product_.image == ImageKind::display) {
       const auto developing = Clock::now();
       if (is_shown) {
         renderer_.show(picture.bitmap);
@@ -230,9 +223,7 @@ class RenderCommand {
 
   const RenderOptions& options_;
   samples::Options built_in_;
-  FrameRange frames_;
-  std::string pattern_;
-  ImageKind kind_;
+  Product product_;
   Renderer renderer_;
   Console console_;
   Outputs outputs_;
@@ -242,6 +233,6 @@ class RenderCommand {
 
 }  // namespace
 
-int run_render(const RenderOptions& options) { return RenderCommand(options, settings_of(options)).run(); }
+int run_render(const RenderOptions& options) { return RenderCommand(options).run(); }
 
 }  // namespace voxlume::app

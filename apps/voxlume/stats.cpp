@@ -1,34 +1,13 @@
 #include "stats.hpp"
 
 #include <fmt/format.h>
-#include <unistd.h>
 
 #include <algorithm>
-#include <cerrno>
-#include <cstring>
-#include <fstream>
 
-#include "errors.hpp"
 #include "json_text.hpp"
+#include "outputs.hpp"
 
 namespace voxlume::app {
-namespace {
-
-void write_whole(const std::filesystem::path& path, const std::string& text) {
-  // Through a link, not over it.
-  const std::filesystem::path real = std::filesystem::weakly_canonical(path);
-  const std::filesystem::path draft = real.parent_path() / fmt::format(".voxlume-stats-{}", getpid());
-  std::ofstream file(draft);
-  file << text;
-  file.close();
-  if (!file || std::rename(draft.c_str(), real.c_str()) != 0) {
-    const std::string cause = std::strerror(errno);
-    std::remove(draft.c_str());
-    fail("{}: cannot be written: {}", path.string(), cause);
-  }
-}
-
-}  // namespace
 
 void Stats::add_frame(const Frame& frame, double milliseconds, bool first_of_scene) {
   const double loading_ms = first_of_scene ? frame.upload_ms : 0;
@@ -57,7 +36,7 @@ void Stats::save(const std::filesystem::path& path, const TargetInfo& target) co
   std::vector<std::string> counts;
   counts.reserve(counts_.size());
   for (const auto& [name, value] : counts_) counts.push_back(fmt::format("{}: {}", json_string(name), value));
-  write_whole(path, fmt::format(R"({{
+  write_text(path, fmt::format(R"({{
   "device": {},
   "isa": {},
   "load_ms": {:.3f},
@@ -68,9 +47,9 @@ void Stats::save(const std::filesystem::path& path, const TargetInfo& target) co
   "passes": {{{}}}
 }}
 )",
-                                json_string(target.device), json_string(target.name), load_ms_,
-                                fmt::join(frame_ms_, ", "), fmt::join(samples_per_pixel_, ", "), rays_,
-                                fmt::join(counts, ", "), fmt::join(passes, ", ")));
+                               json_string(target.device), json_string(target.name), load_ms_,
+                               fmt::join(frame_ms_, ", "), fmt::join(samples_per_pixel_, ", "), rays_,
+                               fmt::join(counts, ", "), fmt::join(passes, ", ")));
 }
 
 }  // namespace voxlume::app

@@ -8,9 +8,9 @@
 #include "render/best_side.hpp"
 #include "render/camera.hpp"
 #include "render/convert.hpp"
+#include "render/outline.hpp"
 #include "render/ray_query.hpp"
 #include "render/standpoints.hpp"
-#include "scene/voxel_chunk.hpp"
 
 namespace voxlume::render {
 namespace {
@@ -20,50 +20,6 @@ constexpr double fill = 0.86;
 
 Double3 center_of(const DeviceScene& built) {
   return built.bounds().empty() ? Double3{} : built.bounds().center();
-}
-
-/// Calls `visit(center, radius)` for balls in render space that together outline the scene closely.
-template <class Visit>
-void visit_outline(const Scene& scene, const DeviceScene& built, const Visit& visit) {
-  const auto visit_box = [&](const Transform& transform, const Bounds& box) {
-    for (int i = 0; i < 8 && !box.empty(); ++i) visit(transform.point(box.corner(i)), 0.0);
-  };
-  const auto objects = scene.all<Object>();
-  if (objects.size() > 256) {
-    // Among many parts, each is too small for its exact shape to matter.
-    for (const Bounds& box : built.extents().each) visit_box(built.to_render(), box);
-    return;
-  }
-  for (const Object& object : objects) {
-    if (!object.visible) continue;
-    const Transform transform = built.to_render() * object.transform;
-    if (const auto* sphere = std::get_if<Sphere>(&object.shape)) {
-      visit(transform.origin,
-            sphere->radius * std::max({length(transform.x), length(transform.y), length(transform.z)}));
-    } else if (const auto* id = std::get_if<Id<Mesh>>(&object.shape)) {
-      const Mesh& mesh = scene.get(*id);
-      const std::size_t stride = mesh.triangles.size() / (2048 + 16384 / objects.size()) + 1;
-      for (std::size_t i = 0; i < mesh.triangles.size(); i += stride) {
-        for (const std::uint32_t corner : mesh.triangles[i])
-          visit(transform.point(Double3(mesh.positions[corner])), 0.0);
-      }
-    } else {
-      const auto& chunks = scene.get(std::get<Id<VoxelGrid>>(object.shape)).chunks();
-      for (const auto& [key, chunk] : chunks) {
-        const Transform placed = transform * Transform::translate(Double3(chunk_at(key)) * VoxelChunk::side);
-        if (chunks.size() * objects.size() > 64) {
-          visit_box(placed, chunk->bounds());
-          continue;
-        }
-        for (int brick = 0; brick < VoxelChunk::brick_count; ++brick) {
-          if (std::ranges::max(chunk->palette(brick)) == 0) continue;
-          const Double3 corner(VoxelChunk::cell_at(brick, 0));
-          visit_box(placed, {max(corner, chunk->bounds().lower),
-                             min(corner + Double3{4, 4, 4}, chunk->bounds().upper)});
-        }
-      }
-    }
-  }
 }
 
 /// Pushes the four sides of the view in until each touches the scene.
@@ -81,12 +37,13 @@ Camera fit(const Scene& scene, const DeviceScene& built, Camera camera, const Fi
   for (int i = 0; i < 4; ++i)
     normals[i] = across[i / 2] * (i % 2 == 0 ? 1 : -1) - axes.forward * (converges ? tangents[i / 2] : 0);
   Double3 target = camera.target.value_or(center_of(built));
-  visit_outline(scene, built, [&](Double3 center, double radius) {
-    for (int i = 0; i < 4; ++i) {
-      reach[i] = std::max(reach[i],
-                          dot(center - target, normals[i]) + (radius > 0 ? radius * length(normals[i]) : 0));
-    }
-  });
+  visit_outline(
+      scene, built.extents(), built.to_render(), Outline::quick, [&](Double3 center, double radius) {
+        for (int i = 0; i < 4; ++i) {
+          reach[i] = std::max(
+              reach[i], dot(center - target, normals[i]) + (radius > 0 ? radius * length(normals[i]) : 0));
+        }
+      });
 
   const double size = length(built.bounds().size());
   double distance = 0.01 * size;

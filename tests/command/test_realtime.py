@@ -1,10 +1,10 @@
-"""What the command adds to the real-time mode. Its pictures are judged by the library's tests."""
+"""What the command adds to the modes. Their pictures are judged by the library's tests."""
 
 import json
 from pathlib import Path
 
 import pytest
-from support import pfm_values, png_pixels, png_size, voxlume, write_scene
+from support import pfm_values, png_pixels, png_size, render, voxlume, write_input, write_scene
 
 
 def realtime(*arguments):
@@ -54,3 +54,33 @@ def test_stats_time_each_stage_within_the_frames():
     assert len(stats["frame_ms"]) == 4
     assert {"animation", "upload", "develop"} < set(stats["passes"])
     assert sum(stats["passes"].values()) <= sum(stats["frame_ms"]) + 0.1
+
+
+@pytest.mark.parametrize(("mode", "frames"), [("texel", "64"), ("direct", "8")])
+def test_a_lone_picture_gets_the_frames_that_settle_its_mode(mode, frames):
+    def picture(*arguments):
+        realtime(write_input("a.vox"), "--mode", mode, *arguments, "-o", "a.pfm")
+        return pfm_values("a.pfm")
+
+    assert picture() == picture("--spp", frames) != picture("--spp", "1")
+
+
+def test_the_bvh_mode_reports_its_boxes():
+    def counts(level):
+        return realtime("sphereflake", "--set", "sphereflake.depth=2", *boxes, level)["counts"]
+
+    boxes = ("--mode", "bvh", "--spp", "1", "--bvh-level")
+    assert [counts(level)["boxes"] for level in "012"] == [1, 2, 4]
+    assert "nodes" in voxlume("render", "cornell", "--size", "8x8", *boxes, "1").stderr
+    assert "no effect without --mode bvh" in render("cornell", "--bvh-level", "1").stderr
+
+
+def test_the_world_follows_the_eye_and_its_seed():
+    def picture(*arguments):
+        near = ("--set", "world.distance=32", "--mode", "direct", "--set", "fog.distance=auto")
+        realtime("world", *near, "--fov", "10", "--env", "0,0,0", "--set", "direct.lighting=off", *arguments)
+        return png_pixels("world.png")
+
+    far = ("--eye", "5000,250,5000", "--target", "5000,0,5000")
+    assert (0, 0, 0) not in picture(*far)
+    assert picture(*far) != picture(*far, "--set", "world.seed=2")
