@@ -139,9 +139,8 @@ class World {
 
   /// Whether a cell was edited since the last load or successful save. Moving about is no edit.
   [[nodiscard]] bool has_unsaved_edits() const;
-  /// Writes the seed, the edits and the player's place, whole or not at all. It replaces no file but one
-  /// that this world loaded or wrote, and only while that is as it was. Throws `Error`, and then loses
-  /// nothing.
+  /// Writes the seed, the edits and the player's place, whole or not at all. It replaces no file but a
+  /// save that this world loaded or wrote. Throws `Error`, and then loses nothing.
   void save(const std::filesystem::path& path);
   /// Saves the world as it is now on another thread, after waiting for an earlier save. `get` on the result
   /// throws what `save` would.

@@ -1,7 +1,6 @@
 #include <voxlume/world.hpp>
 
 #include <algorithm>
-#include <array>
 #include <atomic>
 #include <set>
 
@@ -84,9 +83,8 @@ struct World::State {
 
   std::uint64_t edit_count = 0;
   std::atomic<std::uint64_t> saved_count = 0;
-  /// The checksums that each of its files may have: a write that fails leaves the old or the new.
-  std::map<fs::path, std::array<std::uint32_t, 2>> own_files;
-  std::shared_future<void> writing;  ///< Until it is done, `own_files` belongs to its thread.
+  std::set<std::uint32_t> own_saves;  ///< The checksums of those that it has loaded or written.
+  std::shared_future<void> writing;   ///< Until it is done, `own_saves` belongs to its thread.
 
   ~State() { finish_writing(); }
 
@@ -136,15 +134,11 @@ struct World::State {
   }
 
   void write(const fs::path& path, std::string_view bytes) {
-    const fs::path file = fs::weakly_canonical(fs::absolute(path));
-    std::uint32_t before = checksum_of(bytes);
-    if (fs::exists(file)) {
-      before = checksum_of(read_save(file));
-      if (!own_files.contains(file) || std::ranges::count(own_files[file], before) == 0)
-        fail("it holds a save that this world has not loaded");
-    }
-    own_files[file] = {before, checksum_of(bytes)};
-    write_file_durably(file, bytes);
+    if (fs::exists(path) && !own_saves.contains(checksum_of(read_save(path))))
+      fail("it holds a save that this world has not loaded");
+    // First, since a write that fails may still leave the new file.
+    own_saves.insert(checksum_of(bytes));
+    write_file_durably(path, bytes);
   }
 };
 
@@ -287,7 +281,7 @@ void World::load(const fs::path& path) {
   Save saved = naming_file("load", path, [&] {
     const std::string bytes = read_save(path);
     Save decoded = decode_save(bytes, state.generator);
-    state.own_files[fs::canonical(path)].fill(checksum_of(bytes));
+    state.own_saves.insert(checksum_of(bytes));
     return decoded;
   });
   state.workshop.reset();

@@ -194,7 +194,7 @@ std::vector<Block> add_blocks(Scene& scene) {
                             .roughness = 0,
                             .transmission = 1,
                             .ior = 1.33f,
-                            .attenuation_color = {0.3f, 0.72f, 0.8f},
+                            .attenuation_color = {0.22f, 0.68f, 0.86f},
                             .attenuation_distance = 4});
   return palette.blocks;
 }

@@ -93,7 +93,7 @@ std::optional<Tree> Terrain::tree(int x, int z) const {
   const Noise random = noise(trees);
   Int3 foot{x * tree_spacing + random.choice(tree_spacing - 1, x, 0, z), 0,
             z * tree_spacing + random.choice(tree_spacing - 1, x, 1, z)};
-  const double crowding = 0.05 + 0.75 * ramp(-0.05, 0.3, wooded(foot.x, foot.z)),
+  const double crowding = 0.1 + 0.7 * ramp(-0.12, 0.25, wooded(foot.x, foot.z)),
                luck = random.chance(x, 2, z);
   const bool bush = luck > 0.93;
   if ((luck > crowding && !bush) || openness(foot.x, foot.z) > 0) return std::nullopt;
@@ -116,7 +116,7 @@ std::optional<Tree> Terrain::tree(int x, int z) const {
 
 std::optional<Site> Terrain::site(int x, int z) const {
   const Noise random = noise(sites);
-  const bool settled = random.chance(x, 0, z) < 0.45;
+  const bool settled = random.chance(x, 0, z) < 0.6;
   std::optional<Site> post;
   for (int attempt = 1; attempt <= 6; ++attempt) {
     const auto place = [&](int square, int what) {

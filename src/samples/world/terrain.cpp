@@ -56,20 +56,21 @@ int Terrain::ground(int x, int z) const {
   const double inland = ramp(0, 0.3, land);
   double rise = land * (land < 0 ? 30 : 18) +
                 (2.5 + 13 * inland) * (noise(hills).layered(u / 64, v / 64, 3) + 0.2 * inland);
-  if (const double range =
-          ramp(-0.02, 0.42, noise(ranges).smooth(u / 330, v / 330) + 0.45 * land) * ramp(-0.1, 0.2, land);
-      range > 0) {
-    const double crest = noise(ridges).layered(u / 130, v / 130, 4, [](double value) {
+  // Mountains keep back from rivers, which would otherwise cut smooth walls through them.
+  const double from_river = std::abs(noise(rivers).layered(u / 420, v / 420, 2));
+  const double range = ramp(-0.1, 0.35, noise(ranges).smooth(u / 330, v / 330) + 0.45 * land) *
+                       ramp(-0.1, 0.25, land) * ramp(0.02, 0.3, from_river);
+  if (range > 0) {
+    const double crest = noise(ridges).layered(u / 120, v / 120, 5, [](double value) {
       const double ridge = std::max(1 - 1.7 * std::abs(value), 0.0);
       return ridge * ridge;
     });
-    rise += range * (6 + 44 * crest);
+    rise += range * (3 + crest * (26 + 11 * crest));
   }
   // A river's valley is wider where the land is higher.
-  const double from_river = std::abs(noise(rivers).layered(u / 420, v / 420, 2));
-  if (rise > -3) rise = blend(-3, rise, ramp(0.005, 0.07 + rise / 330, from_river));
+  if (rise > -5) rise = blend(-5, rise, ramp(0.005, 0.07 + rise / 330, from_river));
   // Peaks are squeezed under the top of the world, and not cut off.
-  if (rise > 60) rise = 60 + (rise - 60) / (1 + (rise - 60) / 60);
+  if (rise > 60) rise = 60 + (rise - 60) / (1 + (rise - 60) / 80);
   return std::clamp(static_cast<int>(sea + 0.5 + rise), 8, height);
 }
 
@@ -93,7 +94,7 @@ void Terrain::lay_ground(Column& column, const Relief& relief) const {
         lay(top - 2, top, Kind::snow);
       } else if (steepness >= 4 || level + 5 * steepness > rock_line + 10) {
         if (steepness < 2 && patch > 0.1) lay(top - 1, top, Kind::gravel);
-      } else if (top + 3 * patch < sea + 1.6 || top <= sea) {
+      } else if (top + 3 * patch < sea + 1.1 || top <= sea) {
         lay(top - 3, top, top < sea - 2 && patch > 0.2 ? Kind::gravel : Kind::sand);
       } else {
         const double shade = wooded(x, z) + 0.2 * speck + (top - sea) / 150.0;

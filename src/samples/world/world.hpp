@@ -11,11 +11,9 @@ namespace voxlume::samples {
 /// Adds the blocks' materials to the scene.
 Generator world_generator(Scene& scene);
 
-/// A place on dry ground near the origin, facing a fine view.
-Body world_spawn(std::int64_t seed);
-
-/// Adds the world that the options ask for, with its player at the spawn or where the save has it, and sets
-/// the scene's camera, sun and fog. Nothing is resident yet. Throws `Error` if the save cannot be loaded.
+/// Adds the world that the options ask for, and sets the scene's camera, sun and fog. The player is where a
+/// save has it, or else on the ground under the camera. Nothing is resident yet. Throws `Error` if the save
+/// cannot be loaded.
 World open_world(Scene& scene, const Options& options);
 
 }  // namespace voxlume::samples
