@@ -42,7 +42,7 @@ void measure(device::Device& device, const std::string& size, int width) {
   render::DeviceScene built(scene, UpAxis::y, device);
   report(size + "_build", (wall_seconds() - start) * 1e6,
          fmt::format("us; {} objects, {} voxels, {} lamps", yard.balls.size(), scene.get(yard.grid).count(),
-                     built.lamps().lamps.size()));
+                     built.lamps().count()));
   const auto time = [&](const char* name, const auto& edit) {
     std::vector<double> times;
     for (int i = 0; i < edits; ++i) {

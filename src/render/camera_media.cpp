@@ -34,13 +34,11 @@ void find_camera_media(const Scene& scene, const DeviceScene& built, Double3 eye
   std::vector<Solid> around;
   const MaterialTables& materials = built.materials();
   const Double3 point = built.to_render().inverse().point(eye);
-  for (const std::uint32_t i : built.tables().glass_objects()) {
+  for (const std::uint32_t i : built.tables().glass.solids_around(eye)) {
     const Object& object = scene.all<Object>()[i];
     const Bounds& box = built.extents().each[i];
     const layout::Material& material = materials.materials[materials.index_of(object.material)];
-    if (material.optics.medium == 0 || material.cover.opacity < 1 ||
-        max_component(max(box.lower - point, point - box.upper)) > 0)
-      continue;
+    if (material.optics.medium == 0 || material.cover.opacity < 1) continue;
     const Double3 local = object.transform.inverse().point(point);
     const auto* mesh = std::get_if<Id<Mesh>>(&object.shape);
     const auto* sphere = std::get_if<Sphere>(&object.shape);

@@ -20,10 +20,21 @@ constexpr int glass_crossings = 8, cloud_crossings = 512;
 constexpr float faint_share = 0.6f;
 
 /// The tree pays as soon as there are two lamps, unless they are likely the halves of one panel.
-bool has_choice(std::span<const layout::Lamp> lamps) {
-  return lamps.size() > 2 ||
-         (lamps.size() == 2 && (lamps[0].bits != lamps[1].bits ||
-                                lamps[0].bits % (1 << layout::lamp_material_shift) != layout::lamp_triangle));
+bool has_choice(const DeviceScene& built) {
+  if (built.lamps().count() != 2) return built.lamps().count() > 2;
+  const std::vector<layout::Lamp>& pair = built.lamps().list(built.device()).lamps;
+  return pair[0].bits != pair[1].bits || kind_of(pair[0]) != layout::lamp_triangle;
+}
+
+void choose_sampler(const DeviceScene& built, LampSampler asked, layout::Lamps& lamps) {
+  lamps.by_tree = asked == LampSampler::automatic ? has_choice(built) : asked == LampSampler::tree;
+  if (lamps.by_tree) return;
+  const LampTables::List& list = built.lamps().list(built.device());
+  lamps.lamps = list.device_lamps;
+  lamps.slots = list.device_slots;
+  // Weighing candidates pays unless there is little to choose from and rays are cheap.
+  const bool resamples = lamps.count > 2 || !built.view().tiny || !built.voxels().instances.empty();
+  lamps.candidate_bits = resamples ? 2 : 0;
 }
 
 /// Just under the scene, so that a flat bottom hides the ground rather than fighting with it.
@@ -36,7 +47,7 @@ double ground_height(const Bounds& bounds, const Camera& camera) {
 layout::Fog fog_layer(const Fog& fog, double bottom, const DeviceScene& built) {
   // Well over a point light, so that its glow is round.
   const double usual =
-      std::max({built.bounds().upper.y - bottom, 1.5 * (built.lamps().highest_point - bottom), 0.0});
+      std::max({built.bounds().upper.y - bottom, 1.5 * (built.lamps().highest_point() - bottom), 0.0});
   const double height = fog.height ? *fog.height : usual;
   return {fog.density, static_cast<float>(bottom), static_cast<float>(bottom + height), fog.anisotropy,
           to_layout(fog.color)};
@@ -56,9 +67,7 @@ FrameSetup::FrameSetup(const DeviceScene& built, const Settings& settings, const
 
   const Sampling& sampling = settings.sampling;
   const bool unbiased = sampling.denoise == Denoise::off, crosses_glass = !unbiased && built.glass().any;
-  scene.lamps.by_tree = sampling.lamps == LampSampler::automatic ? has_choice(built.lamps().lamps)
-                                                                 : sampling.lamps == LampSampler::tree;
-  if (scene.lamps.by_tree) scene.lamps.candidate_bits = 0;
+  choose_sampler(built, sampling.lamps, scene.lamps);
   frame = {.camera = to_layout(camera, settings.film, built.bounds()),
            .sky = built.sky().under(settings.environment, settings.sun, camera),
            .filter = static_cast<layout::Filter>(settings.film.filter),

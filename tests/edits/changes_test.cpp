@@ -3,6 +3,7 @@
 
 #include <voxlume/voxlume.hpp>
 
+#include "accel/cluster_tree.hpp"
 #include "device/targets.hpp"
 #include "editor.hpp"
 #include "render/ray_query.hpp"
@@ -120,6 +121,50 @@ TEST_F(Update, LightsHaveChangedOnlyIfEmissionHas) {
   EXPECT_TRUE(relights(scene.edit(lamp).visible = false));
   EXPECT_TRUE(relights(scene.edit(light).intensity = {3, 3, 3}));
   EXPECT_TRUE(relights(scene.add(DirectionalLight{})));
+  // What is unlit shines, and is not among the lamps.
+  EXPECT_TRUE(relights(scene.edit(glow) = {.unlit = true}));
+  EXPECT_TRUE(relights(set({3, 1, 3}, Voxel::block(0))));
+  EXPECT_TRUE(relights(scene.edit(glow).color = {1, 0, 0}));
+}
+
+TEST_F(Update, GlassIsInUseWhileAnObjectShowsIt) {
+  const auto use = [&](const auto& /*edit*/) {
+    update();
+    return std::tuple{built.glass().any, built.glass().solid, built.glass().murky};
+  };
+  EXPECT_EQ(use(scene.edit(paint) = {.transmission = 1, .thin = true}), std::tuple(true, false, false));
+  EXPECT_EQ(use(scene.edit(paint).thin = false), std::tuple(true, true, false));
+  EXPECT_EQ(use(scene.edit(paint).scattering = 1), std::tuple(true, true, true));
+  EXPECT_EQ(use(scene.edit(box).visible = false), std::tuple(true, true, true));
+  EXPECT_EQ(use(scene.edit(ball).material = glow), std::tuple(false, false, false));
+  EXPECT_EQ(use(scene.edit(box).visible = true), std::tuple(true, true, true));
+  EXPECT_EQ(use(scene.edit(paint) = {}), std::tuple(false, false, false));
+}
+
+TEST_F(Update, GlassKnowsWhenALampIsInsideIt) {
+  const auto is_around = [&](const auto& /*edit*/) {
+    update();
+    return built.materials().has(built.materials().index_of(paint), layout::material_around_lamp);
+  };
+  EXPECT_FALSE(is_around(scene.edit(paint).transmission = 1));
+  EXPECT_TRUE(is_around(scene.edit(light).position = {-10, 0, 0}));
+  EXPECT_TRUE(is_around(scene.edit(paint).roughness = 0.25f));
+  EXPECT_FALSE(is_around(scene.edit(ball).transform.origin.x = -12));
+  EXPECT_TRUE(is_around(scene.edit(ball).transform.origin.x = -15));
+  EXPECT_TRUE(is_around(scene.edit(light).position = {-5, 0, 0}));
+  EXPECT_TRUE(is_around(scene.edit(glow).emission = {}));
+  EXPECT_FALSE(is_around(scene.edit(light).visible = false));
+  EXPECT_THAT(built.tables().glass.solids_around({-15, 0.5, 0}), ElementsAre(ball.index));
+}
+
+TEST_F(Update, MaterialsKnowWhetherAnyIsLayeredOrAMirror) {
+  const auto kinds = [&](const auto& /*edit*/) {
+    update();
+    return std::pair{built.materials().any_layered(), built.materials().any_mirror()};
+  };
+  EXPECT_EQ(kinds(scene.edit(paint) = {.roughness = 0.5f, .metallic = 1}), std::pair(true, false));
+  EXPECT_EQ(kinds(scene.edit(paint).roughness = 0), std::pair(true, true));
+  EXPECT_EQ(kinds(scene.edit(paint) = {}), std::pair(false, false));
 }
 
 TEST_F(Update, PlacesAreAroundWhatCameWentOrMoved) {
@@ -176,7 +221,7 @@ TEST_F(Update, WhatHoldsSomethingRemovedIsAnErrorUntilItLetsGo) {
   EXPECT_THAT([&] { update(); }, ThrowsMessage<Error>(HasSubstr("no block type 0")));
   scene.edit(grid).set({0, 1, 0}, {});
   EXPECT_FALSE(update().rebuilt);
-  EXPECT_EQ(built.lamps().lamps.size(), 1);
+  EXPECT_EQ(built.lamps().count(), 1);
 }
 
 TEST_F(Update, RenderSpaceStaysUntilEverythingHasGoneFarAway) {
@@ -218,11 +263,55 @@ TEST_F(Update, MemoryIsFlatOverTenThousandFrames) {
       box = scene.add(Object{mesh, paint});
     }
     ASSERT_FALSE(update().rebuilt);
-    most[frame / 5000] = std::max(most[frame / 5000], built.tables().bytes());
+    most[frame / 5000] = std::max(most[frame / 5000], built.tables().bytes() + built.lamps().bytes());
   }
   EXPECT_LT(most[1], most[0] + most[0] / 20);
   EXPECT_LT(most[1], 4 << 20);
   EXPECT_LE(scene.all<Object>().size() + scene.all<Mesh>().size(), 9);
+}
+
+int depth_of(const accel::ClusterTree& tree, std::int32_t node = 0) {
+  int depth = 0;
+  for (const accel::Cluster& child : tree.children(node))
+    depth = std::max(depth, child.link < 0 ? 0 : depth_of(tree, child.link));
+  return depth + 1;
+}
+
+// Items come at one end of a strip and go at the other, as a world's lamps do, and others jump about in it.
+TEST(ClusterTree, FindsItsItemsAndStaysShallowAndSmallAtAFewNodesForEachChange) {
+  constexpr int count = 4096, steps = 2 * count;
+  Editor editor(0);
+  accel::ClusterTree tree;
+  std::vector<Double3> places(count);
+  const auto put = [&](int item, double x) {
+    places[item] = Double3(Float3(editor.point(1) * Double3{1, 10, 200} + Double3{x / 10, 0, 0}));
+    tree.erase(item);
+    tree.insert(item, {Float3(places[item]), 0.5f});
+  };
+  for (int i = 0; i < count; ++i) put(i, i);
+  tree.settle();
+  const std::size_t first_nodes = tree.node_count();
+  const int first_depth = depth_of(tree);
+  std::size_t written = 0, most_written = 0;
+  for (int step = 0; step < steps; ++step) {
+    put(step % count, step + count);
+    if (step % 4 == 0) {
+      const auto offset = static_cast<int>(editor.uniform(1, count));
+      put((step + offset) % count, step + offset);
+    }
+    const std::size_t now = tree.settle().size();
+    written += now;
+    most_written = std::max(most_written, now);
+  }
+  EXPECT_LT(written, 40 * steps);
+  EXPECT_LT(most_written, first_nodes / 4);
+  EXPECT_LT(tree.node_count(), first_nodes + first_nodes / 2);
+  EXPECT_LE(depth_of(tree), first_depth + 4);
+  for (int item = 0; item < count; ++item)
+    ASSERT_TRUE(tree.any_in({places[item], places[item]}, [&](std::int32_t found) { return found == item; }));
+  int held = 0;
+  tree.any_in({{0, -1e3, -1e3}, {1e4, 1e3, 1e3}}, [&](std::int32_t) { return ++held < 0; });
+  EXPECT_EQ(held, count);
 }
 
 /// The light on a white floor, straight under a camera that sees one point of it.

@@ -39,15 +39,33 @@ void expect_same_hits(const DeviceScene& edited, const DeviceScene& fresh, const
   EXPECT_LE(different, 2);
 }
 
-void expect_same_lamps(const render::LampTables& edited, const render::LampTables& fresh) {
-  ASSERT_EQ(edited.lamps.size(), fresh.lamps.size());
-  EXPECT_NEAR(edited.power, fresh.power, 2e-2 * fresh.power);
+void expect_same_lamps(const DeviceScene& edited, const DeviceScene& fresh) {
+  const std::vector<layout::Lamp>& ours = edited.lamps().list(edited.device()).lamps;
+  const std::vector<layout::Lamp>& theirs = fresh.lamps().list(fresh.device()).lamps;
+  ASSERT_EQ(ours.size(), theirs.size());
+  EXPECT_NEAR(edited.lamps().power(), fresh.lamps().power(), 2e-2 * fresh.lamps().power());
+  EXPECT_EQ(edited.lamps().highest_point(), fresh.lamps().highest_point());
+  EXPECT_EQ(edited.view().lamps.painted, fresh.view().lamps.painted);
   double farthest = 0;
-  for (std::size_t i = 0; i < fresh.lamps.size(); ++i) {
-    farthest = std::max(farthest, length(render::from_layout(edited.lamps[i].corner) -
-                                         render::from_layout(fresh.lamps[i].corner)));
+  for (std::size_t i = 0; i < ours.size(); ++i) {
+    farthest = std::max(farthest,
+                        length(render::from_layout(ours[i].corner) - render::from_layout(theirs[i].corner)));
   }
   EXPECT_LT(farthest, 1e-2);
+}
+
+void expect_same_materials(const Scene& scene, const DeviceScene& edited, const DeviceScene& fresh) {
+  for (std::size_t i = 0; i < scene.all<Material>().size(); ++i) {
+    const auto densest = [&](const DeviceScene& built) {
+      const render::MaterialTables& tables = built.materials();
+      return tables.layers_of(tables.index_of(scene.id_at<Material>(i)))[0].emission.densest;
+    };
+    EXPECT_NEAR(densest(edited), densest(fresh), 1e-2 * densest(fresh)) << "material " << i;
+  }
+  EXPECT_EQ(edited.materials().any_layered(),
+            std::ranges::any_of(edited.materials().materials, [](const layout::Material& material) {
+              return (material.base.bits & layout::material_layered) != 0;
+            }));
 }
 
 TEST_P(Sequences, RaysBoundsAndLampsAgreeAfterEveryStep) {
@@ -64,7 +82,8 @@ TEST_P(Sequences, RaysBoundsAndLampsAgreeAfterEveryStep) {
       EXPECT_LT(length(edited.bounds().lower - fresh.bounds().lower) +
                     length(edited.bounds().upper - fresh.bounds().upper),
                 1e-9);
-      expect_same_lamps(edited.lamps(), fresh.lamps());
+      expect_same_lamps(edited, fresh);
+      expect_same_materials(editor.scene, edited, fresh);
 
       // At where things are, and where they were.
       boxes.insert(boxes.end(), fresh.extents().each.begin(), fresh.extents().each.end());
@@ -104,6 +123,36 @@ TEST_P(Sequences, PicturesAgreeAfterEveryStep) {
       different += length(edited.pixels[i] - fresh.pixels[i]) <= 0.02f * length(fresh.pixels[i]) ? 0 : 1;
     EXPECT_LE(different, 6) << "step " << step;
   }
+}
+
+// Eight chunks meet in the middle, and each voxel may hide or bare faces in those beside it.
+TEST(GlowingVoxels, HaveTheLampsOfAFreshBuildAsTheyAndTheirChunksComeAndGo) {
+  const auto device = device::cpu_targets().back().open(), other = device::cpu_targets().back().open();
+  Editor editor(0);
+  Scene scene;
+  const Id<VoxelGrid> grid = scene.add(VoxelGrid{});
+  scene.edit(grid).block_types = {{scene.add(Material{.emission = {1, 2, 3}})},
+                                  {scene.add(Material{.transmission = 1})},
+                                  {scene.add(Material{})}};
+  for (const int corner : {-40, 40}) scene.edit(grid).set({corner, corner, corner}, Voxel::block(2));
+  scene.add(Object{grid});
+  DeviceScene edited(scene, UpAxis::y, *device);
+  VoxelGrid::Chunks away{{{0, 0, 0}, nullptr}};
+  for (int step = 0; step < 200 && !HasFailure(); ++step) {
+    SCOPED_TRACE(step);
+    for (int i = 0; i < (step % 10 == 0 ? 200 : 1); ++i) {
+      const auto kind = static_cast<int>(editor.uniform(0, 5));
+      scene.edit(grid).set(Int3(editor.point(5)), kind == 4 ? Voxel{} : Voxel::block(kind % 3));
+    }
+    if (step % 10 == 5) {
+      const auto chunk = scene.get(grid).chunks().at({0, 0, 0});
+      scene.edit(grid).put(away);
+      away.begin()->second = chunk;
+    }
+    edited.update(scene, UpAxis::y, false);
+    if (step % 10 < 7 && step % 10 > 3) expect_same_lamps(edited, DeviceScene(scene, UpAxis::y, *other));
+  }
+  EXPECT_GT(edited.lamps().count(), 300);
 }
 
 TEST_P(Sequences, ManyObjectsMoveInTurnAndComeToRest) {

@@ -12,13 +12,9 @@ bool is_on(Switch asked, bool pays) { return asked == Switch::automatic ? pays :
 Plan::Plan(const DeviceScene& built, const FrameSetup& setup, const Settings& settings) {
   const Realtime& asked = settings.realtime;
   const layout::Frame& frame = setup.frame;
-  for (const layout::Material& material : built.materials().materials) {
-    layered = layered || (material.base.bits & layout::material_layered) != 0;
-    detours =
-        detours || (material.lobes.metallic > 0.5f && material.lobes.roughness < layout::mirror_roughness);
-  }
   const bool has_glass = built.glass().any || frame.has_media;
-  detours = detours || has_glass;
+  layered = built.materials().any_layered();
+  detours = built.materials().any_mirror() || has_glass;
   unbiased = settings.sampling.denoise == Denoise::off;
 
   const bool has_lights =

@@ -114,21 +114,18 @@ void DeviceScene::build(const Scene& scene, Extents boxes) {
       moving_);
   built_bytes_ = tables_->bytes();
   std::erase_if(moving_, [&](std::uint32_t object) { return !untold_moves_.contains(object); });
-  upload({.lamps = true, .grids = true});
+  upload({.grids = true});
 }
 
 void DeviceScene::upload(const SceneTables::Written& written) {
   GeometryTables& shapes = tables_->geometry;
   VoxelTables& grids = tables_->voxels;
   TextureTables& textures = tables_->materials.textures;
-  const LampTables& lights = tables_->lamps;
   std::size_t slot = first_table_slot;
   const auto mirror = [&](auto& array, auto... changed) {
     return mirrored(device_, slot++, array, changed...);
   };
   const std::span albedo(&device::albedo_tables, 1);
-  // Weighing candidates pays unless there is little to choose from and rays are cheap.
-  const bool resamples = lights.lamps.size() > 2 || !shapes.is_tiny() || !grids.instances.empty();
   bounds_ = to_render_.bounds(extents().all);
   view_ = {.bvh = mirror(shapes.bvh.memory),
            .root = shapes.instances[0].root,
@@ -149,14 +146,7 @@ void DeviceScene::upload(const SceneTables::Written& written) {
            .texture_levels = mirror(textures.levels),
            .texels = mirror(textures.texels),
            .albedo = mirror(albedo, view_.albedo == nullptr),
-           .lamps = {.lamps = mirror(lights.lamps, written.lamps),
-                     .slots = mirror(lights.slots, written.lamps),
-                     .nodes = mirror(lights.nodes, written.lamps),
-                     .count = static_cast<std::int32_t>(lights.lamps.size()),
-                     .painted = lights.painted,
-                     .candidate_bits = resamples ? 2 : 0,
-                     .density = static_cast<float>(lights.power > 0 ? 1 / lights.power : 0),
-                     .reach = static_cast<float>(lights.reach)},
+           .lamps = tables_->lamps.upload(device_, std::exchange(slot, slot + LampTables::slots)),
            .has_solids = glass().solid};
 }
 

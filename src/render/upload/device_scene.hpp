@@ -43,7 +43,7 @@ class DeviceScene {
   [[nodiscard]] const Transform& to_render() const { return to_render_; }
   /// In the scene's own space.
   [[nodiscard]] const Extents& extents() const { return tables_->extents; }
-  [[nodiscard]] const GlassUse& glass() const { return tables_->glass; }
+  [[nodiscard]] const GlassUse& glass() const { return tables_->glass.use(); }
   /// Keeps its last map, which is slow to make.
   [[nodiscard]] DeviceSky& sky() const { return sky_; }
   /// In render space.

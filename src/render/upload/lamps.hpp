@@ -4,24 +4,19 @@
 #include <set>
 #include <vector>
 
-#include "accel/lamp_tree.hpp"
-#include "render/upload/geometry.hpp"
-#include "render/upload/voxels.hpp"
+#include "device/device.hpp"
+#include "render/upload/lamp_pool.hpp"
+#include "render/upload/voxel_lamps.hpp"
 
 namespace voxlume::render {
 
-/// The lamps of a scene, with both ways of choosing among them. They are in the order of their objects, and
-/// then of the point lights, however the scene came to be.
+/// The lamps of a scene, by where they came from, with both ways of choosing among them.
 class LampTables {
  public:
-  /// What finding lamps reads. Each material is told how densely its lamps may be sampled.
-  struct Input {
-    const Scene& scene;
-    const Transform& to_render;
-    const GeometryTables& geometry;
-    const VoxelTables& voxels;
-    MaterialTables& materials;
-  };
+  using Input = LampInput;
+
+  /// How many of the device's slots it takes.
+  static constexpr std::size_t slots = 4;
 
   explicit LampTables(const Input& input);
 
@@ -31,45 +26,53 @@ class LampTables {
   void find_in_light(const Input& input, std::uint32_t light);
   /// For materials that emit otherwise than they did.
   void weigh_again(const std::set<std::int32_t>& materials);
-  /// Returns whether the lamps have changed.
+  /// Returns whether the lamps have changed, or unlit voxels, which shine and are not among them.
   bool finish(const Input& input);
 
-  std::vector<layout::Lamp> lamps;
-  Table<layout::AliasSlot> slots;
-  std::vector<layout::LampNode> nodes;
-  bool painted = false;                 ///< See `layout::Lamps`.
-  double highest_point = -Bounds::far;  ///< Of the point lights.
-  double power = 0;                     ///< Luminous flux over pi.
-  double reach = 0;                     ///< The radius of all lamps, weighted by their power.
+  /// Sends what has changed, for choosing by the tree.
+  layout::Lamps upload(device::Device& device, std::size_t first_slot);
+
+  /// For choosing by power: the lamps in the order of their objects and then of the point lights, however the
+  /// scene came to be.
+  struct List {
+    std::vector<layout::Lamp> lamps;
+    Table<layout::AliasSlot> slots;
+    const layout::Lamp* device_lamps = nullptr;
+    const layout::AliasSlot* device_slots = nullptr;
+  };
+  /// After `upload`. The first call since a lamp has changed takes a pass over them all.
+  const List& list(device::Device& device) const;
+
+  [[nodiscard]] std::size_t count() const { return pool_.count(); }
+  /// Luminous flux over pi.
+  [[nodiscard]] double power() const { return pool_.power(); }
+  /// Of the point lights.
+  [[nodiscard]] double highest_point() const;
+  [[nodiscard]] std::size_t bytes() const { return pool_.lamps.bytes() + pool_.nodes.bytes(); }
 
  private:
   /// An object, or `first_light` plus a light; and a chunk, if it is a grid.
   using Key = std::pair<std::uint32_t, ChunkKey>;
   static constexpr std::uint32_t first_light = 1u << 31;
 
-  /// Lamps that change together.
+  /// See `FoundLamps`.
   struct Group {
-    std::vector<layout::Lamp> lamps;
-    std::vector<double> powers;      ///< None while they are to be weighed.
-    std::uint64_t lively_until = 0;  ///< The round from which it belongs in the steady tree.
-    bool steady = false;             ///< It is in that tree.
+    std::vector<std::int32_t> places;  ///< In the pool.
+    std::shared_ptr<const VoxelChunk> chunk;
+    Bricks unlit;
   };
 
-  void put(const Key& key, std::vector<layout::Lamp> found);
-  void put_chunks(const Input& input, std::uint32_t object, std::span<const ChunkKey> chunks);
-  void touch(Group& group);
-  void weigh(const Input& input);
-  void assemble(const Input& input);
-  void build_tree(std::span<const accel::LampBound> bounds, const std::vector<bool>& steady);
-  void find_densities(MaterialTables& materials);
+  void put(const Key& key, FoundLamps found);
+  void put_bricks(const VoxelLamps& finder, std::uint32_t object, const std::map<ChunkKey, Bricks>& stale);
 
+  LampPool pool_;
   std::map<Key, Group> groups_;
-  std::size_t count_ = 0;
-  std::uint64_t round_ = 0;  ///< How often the lamps have changed.
-  bool changed_ = true;
-  /// The tree of the lamps that have not changed lately, which a few that keep changing leave alone.
-  std::optional<std::vector<layout::LampNode>> steady_tree_;
-  std::map<std::int32_t, float> densities_;  ///< By material.
+  Groups painted_;  ///< Group 0 has the objects that `layout::Lamps::painted` means.
+  bool unlit_changed_ = false;
+  std::vector<float> heights_;  ///< Of each point light.
+  std::set<std::pair<float, std::uint32_t>> by_height_;
+  std::size_t list_slot_ = 0;
+  mutable std::optional<List> list_;
 };
 
 }  // namespace voxlume::render

@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "base/fail.hpp"
+#include "layout/realtime.hpp"
 #include "render/convert.hpp"
 #include "scene/seen_scene.hpp"
 
@@ -163,9 +164,14 @@ void MaterialTables::rewrite(std::int32_t index, bool emits_otherwise, Rewritten
   };
   const auto before = style();
   write(index);
+  set_around_lamp(index, sources_[index].around_lamp);
+  set_densest(index, sources_[index].densest);
   const std::int32_t either = std::get<0>(before) | materials[index].base.bits;
-  if (emits_otherwise && (either & layout::material_emits) != 0) rewritten.emitting.insert(index);
-  if ((either & layout::material_transmits) != 0) rewritten.glass = true;
+  if (emits_otherwise && (either & layout::material_emits) != 0) {
+    rewritten.emitting.insert(index);
+    rewritten.unlit_voxels |= (either & layout::material_unlit) != 0 && sources_[index].use != Use::as_it_is;
+  }
+  if ((either & layout::material_transmits) != 0) rewritten.glass.push_back(index);
   if (style() == before) return;
   if (sources_[index].use == Use::as_it_is) {
     rewritten.restyled.push_back(sources_[index].material);
@@ -187,21 +193,18 @@ std::int32_t MaterialTables::add_for_voxels(const std::vector<Id<Material>>& ids
   return copies->second;
 }
 
-void MaterialTables::mark_around_lamps(std::set<std::int32_t> glass) {
-  const auto mark = [&](std::int32_t index, bool around) {
-    const auto mark_one = [&](std::int32_t i) {
-      if (has(i, layout::material_around_lamp) != around)
-        materials.edit(i).base.bits ^= layout::material_around_lamp;
-    };
-    mark_one(index);
-    for (int k = 0; k < materials[index].layer.count; ++k) mark_one(materials[index].layer.first + k);
+void MaterialTables::set_around_lamp(std::int32_t material, bool around) {
+  sources_[material].around_lamp = around;
+  const auto mark = [&](std::int32_t i) {
+    if (has(i, layout::material_around_lamp) != around)
+      materials.edit(i).base.bits ^= layout::material_around_lamp;
   };
-  for (const std::int32_t index : around_lamps_) mark(index, glass.contains(index));
-  for (const std::int32_t index : glass) mark(index, true);
-  around_lamps_ = std::move(glass);
+  mark(material);
+  for (int i = 0; i < materials[material].layer.count; ++i) mark(materials[material].layer.first + i);
 }
 
 void MaterialTables::set_densest(std::int32_t material, float densest) {
+  sources_[material].densest = densest;
   const layout::Material::Layer layers = materials[material].layer;
   for (std::int32_t i = layers.first; i < layers.first + layers.count; ++i) {
     if (!has(i, layout::material_unlit) && materials[i].emission.densest != densest)
@@ -234,6 +237,12 @@ Material MaterialTables::read(std::uint32_t material, std::int32_t reader) {
   if (!m.layers.empty()) m = {.layers = m.layers};
   if (sources_[reader].use != Use::as_it_is) adapt_to_voxels(m, sources_[reader].use == Use::for_colors);
   return m.unlit ? as_emitter(m) : m;
+}
+
+void MaterialTables::tally(std::int32_t index, int sign) {
+  const Lobes& lobes = materials[index].lobes;
+  if (has(index, layout::material_layered)) layered_count_ += sign;
+  if (lobes.metallic > 0.5f && lobes.roughness < layout::mirror_roughness) mirror_count_ += sign;
 }
 
 void MaterialTables::write(std::int32_t index) {
@@ -271,7 +280,9 @@ void MaterialTables::write_blend(std::int32_t index, std::span<const Layer> laye
     light += there * glows[i++].mean_luminance;
   }
   blend.cover.opacity = static_cast<float>(present / weights);
+  tally(index, -1);
   materials.edit(index) = blend;
+  tally(index, 1);
   glows[index] = {light > 0 ? light / present : 0};
 }
 
@@ -284,6 +295,7 @@ void MaterialTables::write_single(std::int32_t index, const Material& m) {
 
   const bool reflects = m.metallic + m.specular + m.transmission + m.coat + m.sheen + m.diffuse_roughness > 0;
   const bool solid = m.transmission > 0 && !m.thin;
+  tally(index, -1);
   layout::Material& record = materials.edit(index);
   record = {.base = {to_layout(m.color), flag(reflects || m.subsurface > 0, layout::material_layered) |
                                              flag(reflects, layout::material_reflects) |
@@ -309,6 +321,7 @@ void MaterialTables::write_single(std::int32_t index, const Material& m) {
       record.lobes.*to = m.*from;
     }
   });
+  tally(index, 1);
   write_textures(record, m, sources_[index].textures, sources_[index].use != Use::as_it_is);
 }
 

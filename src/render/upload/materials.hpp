@@ -21,7 +21,8 @@ class MaterialTables {
     std::vector<std::uint32_t> restyled;
     bool restyles_voxels = false;     ///< The same of some copy for voxels.
     std::set<std::int32_t> emitting;  ///< The records that emit otherwise than they did.
-    bool glass = false;               ///< Some record lets light through, or did.
+    bool unlit_voxels = false;        ///< One of those is unlit, and a copy for voxels.
+    std::vector<std::int32_t> glass;  ///< The records that let light through, or did.
   };
 
   /// The scene must outlive the calls to `add_for_voxels` that follow either of these.
@@ -34,10 +35,13 @@ class MaterialTables {
   /// Returns the first's index. `white` is for true colours, which take the place of a material's.
   std::int32_t add_for_voxels(const std::vector<Id<Material>>& ids, bool white);
 
-  /// These, and no others, are glass that some lamp is inside.
-  void mark_around_lamps(std::set<std::int32_t> glass);
-  /// See `layout::Material::Emission::densest`.
+  /// See `layout::material_around_lamp` and `layout::Material::Emission::densest`. Both outlast edits.
+  void set_around_lamp(std::int32_t material, bool around);
   void set_densest(std::int32_t material, float densest);
+
+  /// Whether some record is not Lambertian, and whether some is a smooth metal.
+  [[nodiscard]] bool any_layered() const { return layered_count_ > 0; }
+  [[nodiscard]] bool any_mirror() const { return mirror_count_ > 0; }
 
   [[nodiscard]] std::size_t bytes() const {
     return materials.bytes() + textures.textures.bytes() + textures.levels.bytes() + textures.texels.bytes();
@@ -70,6 +74,8 @@ class MaterialTables {
     std::uint32_t material = Id<Material>::none;
     Use use = Use::as_it_is;
     accel::Room layers{}, textures{}, weight{};
+    float densest = 0;
+    bool around_lamp = false;
   };
   /// Of one of the scene's materials.
   struct Known {
@@ -84,6 +90,7 @@ class MaterialTables {
   [[nodiscard]] std::vector<std::uint32_t> users_of(std::span<const std::uint32_t> bitmaps) const;
   void rewrite(std::int32_t index, bool emits_otherwise, Rewritten& rewritten);
   Material read(std::uint32_t material, std::int32_t reader);
+  void tally(std::int32_t index, int sign);
   void write(std::int32_t index);
   void write_blend(std::int32_t index, std::span<const Layer> layers);
   void write_single(std::int32_t index, const Material& material);
@@ -94,7 +101,7 @@ class MaterialTables {
   std::vector<std::int32_t> indices_;
   std::vector<Known> known_;
   std::vector<Source> sources_;  ///< Of each record.
-  std::set<std::int32_t> around_lamps_;
+  int layered_count_ = 0, mirror_count_ = 0;
   std::map<std::pair<std::vector<std::uint32_t>, bool>, std::int32_t> voxel_copies_;
 };
 

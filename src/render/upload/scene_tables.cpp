@@ -13,9 +13,13 @@ SceneTables::SceneTables(const Scene& scene, Extents boxes, const Options& optio
       geometry({scene, to_render, extents.each, materials, seen.by_mesh}, moving, options.format),
       voxels({scene, to_render, materials, seen.by_grid}),
       lamps({scene, to_render, geometry, voxels, materials}) {
-  Kinds touched;
-  for (std::uint32_t i = 0; i < scene.all<Object>().size(); ++i) classify(scene, i, touched);
-  survey_glass(scene);
+  const GlassTables::Input input{scene, to_render, extents.each, voxels, materials};
+  for (std::uint32_t i = 0; i < scene.all<Object>().size(); ++i) {
+    note_emitter(scene, i);
+    glass.put_object(input, i);
+  }
+  for (std::uint32_t i = 0; i < scene.all<PointLight>().size(); ++i) glass.put_light(input, i);
+  glass.finish(input);
 }
 
 SceneTables::Written SceneTables::update(const Scene& scene, const SceneChanges& changes) {
@@ -32,9 +36,19 @@ SceneTables::Written SceneTables::update(const Scene& scene, const SceneChanges&
       voxels.update({scene, to_render, materials, seen.by_grid}, changes.of<VoxelGrid>(), objects,
                     rewritten.restyles_voxels);
 
+  merge(reshaped, restyled);
+  const GlassTables::Input glass_input{scene, to_render, extents.each, voxels, materials};
+  for (const std::uint32_t i : reshaped) glass.put_object(glass_input, i);
+  for (const std::uint32_t i : changes.of<PointLight>()) glass.put_light(glass_input, i);
+  for (const std::int32_t material : rewritten.glass) glass.put_material(glass_input, material);
+  glass.finish(glass_input);
+
+  // Some things emit and are not among the lamps.
   merge(restyled, objects);
-  Kinds touched;
-  for (const std::uint32_t i : restyled) classify(scene, i, touched);
+  bool emission = rewritten.unlit_voxels;
+  for (const std::uint32_t i : restyled) emission = note_emitter(scene, i) || emission;
+  for (const std::int32_t material : rewritten.emitting)
+    emission = emission || !emitters_.of(material).empty();
 
   const LampTables::Input input{scene, to_render, geometry, voxels, materials};
   merge(restyled, edited.wholly);
@@ -42,37 +56,17 @@ SceneTables::Written SceneTables::update(const Scene& scene, const SceneChanges&
   for (const auto& [object, chunks] : edited.in_chunks) lamps.find_near_chunks(input, object, chunks);
   for (const std::uint32_t i : changes.of<PointLight>()) lamps.find_in_light(input, i);
   lamps.weigh_again(rewritten.emitting);
-  const bool relit = lamps.finish(input);
-
-  if (touched.glass || touched.emitter || rewritten.glass || !changes.of<PointLight>().empty() ||
-      edited.instances || !changes.of<VoxelGrid>().empty())
-    survey_glass(scene);
-  // Some objects emit and are not among the lamps.
-  const auto emits_otherwise = [&](std::uint32_t i) {
-    return rewritten.emitting.contains(materials.index_of(scene.all<Object>()[i].material));
-  };
-  return {relit, edited.instances,
-          relit || touched.emitter ||
-              (!rewritten.emitting.empty() && std::ranges::any_of(emitters_.of(0), emits_otherwise)),
-          edited.places};
+  return {.grids = edited.instances, .emission = lamps.finish(input) || emission, .places = edited.places};
 }
 
-void SceneTables::classify(const Scene& scene, std::uint32_t object, Kinds& touched) {
+/// Returns whether it emits, or did.
+bool SceneTables::note_emitter(const Scene& scene, std::uint32_t object) {
   const Object& now = scene.all<Object>()[object];
-  const auto sort_into = [&](Groups& groups, std::int32_t bits) {
-    const bool was = groups.group_of(object) == 0,
-               is = now.visible && materials.has(materials.index_of(now.material), bits);
-    groups.put(object, is ? 0 : Groups::none);
-    return was || is;
-  };
-  touched.glass |= sort_into(glass_, layout::material_transmits);
-  touched.emitter |= sort_into(emitters_, layout::material_emits);
-}
-
-void SceneTables::survey_glass(const Scene& scene) {
-  glass = glass_use(scene, glass_objects(), voxels, materials);
-  materials.mark_around_lamps(
-      glass_around_lamps(scene, glass_objects(), emitters_.of(0), extents.each, materials));
+  const std::int32_t material = materials.index_of(now.material);
+  const bool did = emitters_.group_of(object) != Groups::none,
+             does = now.visible && materials.has(material, layout::material_emits);
+  emitters_.put(object, does ? material : Groups::none);
+  return did || does;
 }
 
 }  // namespace voxlume::render

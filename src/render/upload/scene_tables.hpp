@@ -20,7 +20,7 @@ class SceneTables {
 
   /// Which of the arrays that are not pools an update has written.
   struct Written {
-    bool lamps = false, grids = false;
+    bool grids = false;
     bool emission = false;         ///< What the objects and point lights emit is not as it was.
     std::vector<Bounds> places{};  ///< As in `VoxelTables::Edited`.
   };
@@ -34,8 +34,6 @@ class SceneTables {
 
   /// Of the arrays in which edits can leave garbage.
   [[nodiscard]] std::size_t bytes() const { return materials.bytes() + geometry.bytes() + voxels.bytes(); }
-  /// The visible objects that let light through.
-  [[nodiscard]] std::span<const std::uint32_t> glass_objects() const { return glass_.of(0); }
 
   const Transform to_render;
   SeenScene seen;
@@ -44,18 +42,12 @@ class SceneTables {
   GeometryTables geometry;
   VoxelTables voxels;
   LampTables lamps;
-  GlassUse glass;
+  GlassTables glass;
 
  private:
-  /// Whether an object is or was of each kind.
-  struct Kinds {
-    bool glass = false, emitter = false;
-  };
+  bool note_emitter(const Scene& scene, std::uint32_t object);
 
-  void classify(const Scene& scene, std::uint32_t object, Kinds& touched);
-  void survey_glass(const Scene& scene);
-
-  Groups glass_, emitters_;  ///< Each has the one group 0.
+  Groups emitters_;  ///< The visible objects that emit, by material.
 };
 
 }  // namespace voxlume::render

@@ -153,13 +153,8 @@ void ViewMode::draw_one(const Job& job, bool repeated, Frame& report) {
   setup.frame.camera.has_lens = false;
   layout::Realtime now = arguments(job, traced.film, setup);
   const float share = now.view.share;
-  if (texels_) {
-    const MaterialTables& materials = job.built.materials();
-    const bool forks = std::ranges::any_of(materials.materials, [](const layout::Material& m) {
-      return (m.base.bits & layout::material_layered) != 0;
-    });
-    texels_->prepare(setup.frame.camera, forks ? layout::texel_layers : 1, now);
-  }
+  if (texels_)
+    texels_->prepare(setup.frame.camera, job.built.materials().any_layered() ? layout::texel_layers : 1, now);
   report.passes.push_back({"camera", clock.milliseconds()});
 
   timed(device_, report, "view",
