@@ -27,7 +27,7 @@ constexpr const char* examples = R"(Examples:
   voxlume render helmet.glb --env studio.hdr --f-number 2.8
   voxlume render castle.vox --turntable -o castle.gif
   voxlume render knight.vox --sprites 8 --size 64x64
-  voxlume render world --mode texel --set world.distance=64
+  voxlume render world --mode texel --set world.seed=7
   voxlume render cave --mode realtime --frames 0:59 --eye-end 0,28,40
   voxlume render castle.vox helmet.glb -o '{name}.jpg'
   voxlume info castle.vox --json

@@ -95,7 +95,8 @@ Settings Run::settings(int step) const {
   if (motion_.target_end)
     camera.target = *camera.target * (1 - arrived(step)) + *motion_.target_end * arrived(step);
   if (motion_.turns()) {
-    const Double3 center = pivot_ && !motion_.target_end ? *pivot_ : *camera.target;
+    const Double3 circled = pivot_ && !motion_.target_end ? *pivot_ : *camera.target;
+    const Double3 center = motion_.turns_on_spot ? *camera.eye : circled;
     for (Double3* point : {&*camera.eye, &*camera.target})
       *point = center + turned(*point - center, axis_, turn_degrees(step));
     camera.up = turned(camera.up, axis_, turn_degrees(step));

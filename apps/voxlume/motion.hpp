@@ -27,6 +27,7 @@ struct Motion {
   bool turntable = false, sun_sweep = false;
   std::optional<int> sprites;  ///< The directions from which each frame is drawn.
   std::optional<Turned> turned;
+  bool turns_on_spot = false;  ///< The eye stays, and looks round.
 
   [[nodiscard]] bool turns() const { return turntable || sprites; }
   [[nodiscard]] bool moves_camera() const { return turns() || eye_end || target_end; }

@@ -121,10 +121,11 @@ std::vector<std::string> Product::settle(const RenderOptions& options, const std
   return warnings;
 }
 
-int Product::settling_frames(Mode mode, int step, int count) const {
+int Product::settling_frames(Mode mode, const Run& run, int step) const {
   // A lone picture has no frames before it to lean on, and neither have a sprite and the start of a movie.
-  const bool settles =
-      count == 1 || kind == Kind::sprites || (!is_loose() && (mode != Mode::realtime || step == 0));
+  // Shadows that move with the sun would be smeared.
+  const bool leans = is_loose() || (mode == Mode::realtime && step > 0 && !run.changes_light());
+  const bool settles = run.count() == 1 || kind == Kind::sprites || !leans;
   return !settles ? 1 : mode == Mode::texel ? 64 : mode == Mode::direct ? 8 : 32;
 }
 

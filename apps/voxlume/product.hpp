@@ -24,8 +24,8 @@ struct Product {
   /// warnings.
   std::vector<std::string> settle(const RenderOptions& options, const std::string& name, Scene& scene) const;
 
-  /// How many frames an interactive mode draws for a picture of a run of `count`, if nothing else says.
-  [[nodiscard]] int settling_frames(Mode mode, int step, int count) const;
+  /// How many frames an interactive mode draws for a picture, if nothing else says.
+  [[nodiscard]] int settling_frames(Mode mode, const Run& run, int step) const;
 
   FrameRange frames;
   std::string pattern;

@@ -37,11 +37,12 @@ Settings settings_of(const RenderOptions& options) {
 }
 
 /// An endless scene has no centre to look at, so an eye that is put elsewhere, or that moves, keeps the
-/// heading of the scene's `own` camera.
+/// heading of the scene's `own` camera, and a turntable has nothing to circle.
 void keep_heading(const Camera& own, Camera& camera, Motion& motion) {
   if (!own.eye || !own.target || !camera.eye) return;
   const Double3 sight = *own.target - *own.eye;
   if (camera.eye != own.eye) camera.target = *camera.eye + sight;
+  motion.turns_on_spot = !motion.target_end;
   if (motion.eye_end && !motion.target_end) motion.target_end = *motion.eye_end + sight;
 }
 
@@ -175,7 +176,7 @@ class RenderCommand {
       if (product_.kind == Product::Kind::gif) sampling.frame = run.frames().first;
       return;
     }
-    const int settling = product_.settling_frames(sampling.mode, step, run.count());
+    const int settling = product_.settling_frames(sampling.mode, run, step);
     if (!sampling.spp && !sampling.time_limit_seconds) sampling.spp = settling;
     // A picture that settles by itself owes nothing to the last, but for stored light that still holds.
     const bool keeps_light = sampling.mode == Mode::texel && !run.changes_light();

@@ -195,8 +195,9 @@ class SheetWriter final : public Writer {
   ]
 }}
 )",
-                       json_string(scene_), json_string(path_.filename().string()), sheet_.width,
-                       sheet_.height, run_.directions(), run_.frames().count(), first_.sampling.fps,
+                       json_string(std::filesystem::path(scene_).filename().string()),
+                       json_string(path_.filename().string()), sheet_.width, sheet_.height, run_.directions(),
+                       run_.frames().count(), first_.sampling.fps,
                        rounded(std::asin(std::clamp(height, -1.0, 1.0)) / radians(1)), pivot.pixels_per_unit,
                        rounded(pivot.x), rounded(pivot.y), fmt::join(sprites, ",\n    "));
   }

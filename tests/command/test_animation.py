@@ -26,27 +26,24 @@ def decoded(path, width, height):
 
 
 def gif_structure(path):
-    """Its size, whether it loops for ever, its palettes, and each frame's time in hundredths of a second."""
+    """Its global palette, whether it loops for ever, and each frame's time in hundredths of a second."""
     data = Path(path).read_bytes()
     assert data.startswith(b"GIF89a")
-    found = {"size": struct.unpack_from("<HH", data, 6), "loops": False, "delays": []}
-    palettes = set()
 
-    def past_palette(start, flags):
-        end = start + (flags >> 7) * (6 << (flags & 7))
-        palettes.add(data[start:end])
-        return end
+    def palette_bytes(flags):
+        return (flags >> 7) * (6 << (flags & 7))
 
-    at = past_palette(13, data[10])
+    at = 13 + palette_bytes(data[10])
+    found = {"palette": set(struct.iter_unpack("3B", data[13:at])), "loops": False, "delays": []}
     while data[at] != 0x3B:
         if data.startswith(b"\x21\xf9", at):
             found["delays"] += struct.unpack_from("<H", data, at + 4)
         found["loops"] |= data.startswith(b"\x21\xff\x0bNETSCAPE2.0\x03\x01\0\0", at)
-        at = at + 2 if data[at] == 0x21 else past_palette(at + 10, data[at + 9]) + 1
+        at += 2 if data[at] == 0x21 else 11 + palette_bytes(data[at + 9])
         while data[at]:
             at += data[at] + 1
         at += 1
-    return {**found, "palettes": len(palettes - {b""})}
+    return found
 
 
 def centroid(weights, width):
@@ -128,9 +125,10 @@ def test_a_turntable_is_numbered_pictures_unless_a_movie_is_named():
 
 
 @pytest.mark.parametrize(("fps", "delay"), [((), 5), (("--fps", "4"), 25), (("--fps", "90"), 2)])
-def test_a_gif_loops_with_one_palette(fps, delay):
+def test_a_gif_loops_at_its_rate(fps, delay):
     result = render(write_input("a.vox"), "--turntable", "--frames", "0:4", *fps, "-o", "a.GIF")
-    assert gif_structure("a.GIF") == {"size": (16, 12), "loops": True, "palettes": 1, "delays": [delay] * 5}
+    gif = gif_structure("a.GIF")
+    assert (gif["loops"], gif["delays"]) == (True, [delay] * 5)
     assert ("at most 50" in result.stderr) == (delay == 2)
     assert files_here() == ["a.GIF", "a.vox"]
 
@@ -147,13 +145,23 @@ def test_a_gif_of_many_shades_holds_still_pixels_still_and_black_opaque():
     pictures = [png_pixels(f"{frame}.png") for frame in range(7)]
     shown = decoded("a.gif", side, side)
     assert len(set(pictures[0])) > 256
-    assert {pixel[3] for frame in shown for pixel in frame} == {255}
+    palette = {(*color, 255) for color in gif_structure("a.gif")["palette"]}
+    assert {pixel for frame in shown for pixel in frame} <= palette
     assert [frame[side * side // 2 + side // 2] for frame in shown] == [(0, 0, 0, 255)] * 7
     border = [i for i in range(side * side) if not 1 < i % side < side - 2 or i < 2 * side]
     assert all(frame[i] == shown[0][i] for frame in shown for i in border)
     for picture, frame in zip(pictures, shown, strict=True):
         errors = [abs(a[c] - b[c]) for a, b in zip(picture, frame, strict=True) for c in range(3)]
         assert sum(errors) / len(errors) < 4
+
+
+def test_a_shadow_leaves_no_trace_in_a_gif():
+    """The sun is back in frame 12, after a shadow so soft that it fades by little more than noise."""
+    write_scene("s.json", objects=[{"type": "sphere"}], ground={"mode": "on"}, sun={"diameter": 40})
+    day = ("--time-of-day", "12", "--time-of-day-end", "11.99", "--set", "sun.latitude=90", "--frames", "0:12")
+    render("s.json", *FROM_ABOVE, "--fov", "60", "--spp", "16", *day, "-o", "a.gif")
+    shown = decoded("a.gif", 16, 12)
+    assert shown[12] == shown[0] != shown[6]
 
 
 def test_a_transparent_gif_leaves_no_trail():

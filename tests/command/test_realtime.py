@@ -1,6 +1,7 @@
 """What the command adds to the modes. Their pictures are judged by the library's tests."""
 
 import json
+import math
 from pathlib import Path
 
 import pytest
@@ -84,3 +85,20 @@ def test_the_world_follows_the_eye_and_its_seed():
     far = ("--eye", "5000,250,5000", "--target", "5000,0,5000")
     assert (0, 0, 0) not in picture(*far)
     assert picture(*far) != picture(*far, "--set", "world.seed=2")
+
+
+def test_a_turntable_in_the_world_looks_round_from_where_it_stands():
+    view = ("world", "--set", "world.distance=32", "--mode", "direct", "--projection", "equirect")
+    realtime(*view, "--spp", "8", "--turntable", "--frames", "0:1", "-o", "#.pfm")
+    ahead, behind = pfm_values("0.pfm")[1::3], pfm_values("1.pfm")[1::3]
+    turned = [behind[i ^ 16] for i in range(32 * 24)]
+    assert math.dist(ahead, turned) < 0.2 * math.dist(ahead, behind)
+
+
+def test_a_real_time_movie_settles_again_only_when_its_light_moves():
+    def frames_drawn(*motion):
+        stats = realtime(write_input("a.vox"), *motion, "--frames", "0:2", "-o", "a.mp4")
+        return stats["samples_per_pixel"]
+
+    assert frames_drawn("--turntable") == [32, 1, 1]
+    assert frames_drawn("--sun-sweep") == [32, 32, 32]

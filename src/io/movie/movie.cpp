@@ -36,14 +36,17 @@ constexpr std::string_view mp4_pass =
 
 Rgba8 opaque(Rgba8 pixel) { return {pixel.r, pixel.g, pixel.b, 255}; }
 
-/// Brings `held`, the frame before, up to `picture` where they differ by more than noise.
-void hold_steady(Bitmap& held, const Bitmap& picture, bool transparent) {
+bool is_near(Rgba8 a, Rgba8 b) {
+  return a.a == b.a &&
+         std::max({std::abs(a.r - b.r), std::abs(a.g - b.g), std::abs(a.b - b.b)}) <= most_drift;
+}
+
+/// Brings `held`, the frame before, up to `picture` where they differ by more than noise. A pixel goes back
+/// to its colour in the `first` frame if it can, so that a shadow leaves no trace and the loop has no seam.
+void hold_steady(Bitmap& held, const Bitmap& first, const Bitmap& picture, bool transparent) {
   for (std::size_t i = 0; i < held.pixels.size(); ++i) {
     const Rgba8 now = transparent && picture.pixels[i].a < 128 ? clear : opaque(picture.pixels[i]);
-    Rgba8& was = held.pixels[i];
-    if (now.a != was.a ||
-        std::max({std::abs(now.r - was.r), std::abs(now.g - was.g), std::abs(now.b - was.b)}) > most_drift)
-      was = now;
+    if (!is_near(now, held.pixels[i])) held.pixels[i] = is_near(now, first.pixels[i]) ? first.pixels[i] : now;
   }
   // ffmpeg would leave a frame with no clear pixel showing through the next.
   if (transparent && std::ranges::count(held.pixels, clear) == 0) held.pixels.front() = clear;
@@ -75,7 +78,7 @@ class Movie::State {
     io::check_image_size(film.width, film.height, most_side);
     if (const float most = is_gif_ ? most_gif_fps : 1000; !(fps >= 0.01f && fps <= most))
       fail("it can have 0.01 to {} frames a second, not {}", most, fps);
-    held_ = Bitmap(film.width, film.height, clear);
+    first_ = held_ = Bitmap(film.width, film.height, clear);
 
     ScratchFile trial(folder()), result(folder());
     trial.append(io::encode_png(Bitmap(16, 16)));
@@ -86,7 +89,8 @@ class Movie::State {
     if (picture.width != held_.width || picture.height != held_.height ||
         picture.pixels.size() != held_.pixels.size())
       fail("a frame is not of the movie's size, {}x{}", held_.width, held_.height);
-    if (is_gif_) hold_steady(held_, picture, transparent_);
+    if (is_gif_) hold_steady(held_, first_, picture, transparent_);
+    if (!has_frames_) first_ = held_;
     frames_.append(is_gif_ ? io::encode_png(held_) : io::encode_png(evened(picture)));
     has_frames_ = true;
   }
@@ -133,7 +137,7 @@ class Movie::State {
   bool is_gif_, transparent_, has_frames_ = false;
   float fps_;
   ScratchFile frames_;  ///< One PNG file after another.
-  Bitmap held_;
+  Bitmap held_, first_;
 };
 
 Movie::Movie(const fs::path& path, const Film& film, float fps)
