@@ -1,4 +1,5 @@
-/// Finds the empty space in a voxel grid that a walk can skip.
+/// Finds the empty space in a voxel grid that a walk can skip. What it finds after any edits is what it would
+/// find afresh.
 #pragma once
 
 #include <span>
@@ -20,16 +21,15 @@ struct PageGrid {
   layout::Page& operator[](Int3 c) const { return pages[index(c)]; }
 };
 
-/// A box of chunks, from `lower` up to and including `upper`.
-struct ChunkBox {
-  Int3 lower, upper;
-};
+/// After bricks of these chunks have filled or emptied, fills in the empty boxes of the bricks that might
+/// reach them. The chunks may lie outside the grid.
+void measure_empty_bricks(const PageGrid& grid, std::span<const Int3> changed, Pool<layout::Brick>& bricks);
 
-/// After the occupancy of some chunks has changed, fills in the empty boxes of their bricks and of those in
-/// the chunks next to them. No others depend on it.
-void measure_empty_bricks(const PageGrid& grid, const ChunkBox& changed, Pool<layout::Brick>& bricks);
+/// After these chunks of the grid have come or gone, fills in the boxes of the empty chunks that might reach
+/// them.
+void measure_empty_chunks(const PageGrid& grid, std::span<const Int3> changed, Pool<layout::Brick>& bricks);
 
-/// After some chunks have come or gone, fills in the boxes of the empty chunks that might reach them.
-void measure_empty_chunks(const PageGrid& grid, const ChunkBox& changed, Pool<layout::Brick>& bricks);
+/// The same for all of a new page table.
+void measure_empty_chunks(const PageGrid& grid, Pool<layout::Brick>& bricks);
 
 }  // namespace voxlume::accel

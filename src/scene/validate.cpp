@@ -89,10 +89,8 @@ void check(const Scene& /*scene*/, const Mesh& mesh) {
 }
 
 void check_types(const VoxelChunk& chunk, std::size_t types) {
-  for (int brick = 0; brick < VoxelChunk::brick_count; ++brick) {
-    for (const std::uint32_t bits : chunk.palette(brick)) {
-      if (bits >> 24 != 1 && bits > types) fail("it has no block type {}", bits - 1);
-    }
+  for (const std::uint32_t bits : chunk.kinds()) {
+    if (bits != Voxel::color_flag && bits > types) fail("it has no block type {}", bits - 1);
   }
 }
 

@@ -57,11 +57,14 @@ std::span<const std::uint32_t> VoxelChunk::palette(int brick) const {
 
 std::uint64_t VoxelChunk::occupancy(int brick) const {
   const auto voxels = palette(brick);
-  if (std::ranges::find(voxels, 0u) == voxels.end()) return ~std::uint64_t{0};
+  const auto air = static_cast<std::uint32_t>(std::ranges::find(voxels, 0u) - voxels.begin());
+  if (air == voxels.size()) return ~std::uint64_t{0};
+  const std::uint32_t *indices = &words_[offset_of(words_[brick])], bits = bits_of(words_[brick]);
+  if (bits == 0) return 0;
+  if (bits == 1) return (indices[0] | std::uint64_t{indices[1]} << 32) ^ -std::uint64_t{air};
   std::uint64_t mask = 0;
-  for (int cell = 0; cell < brick_cells && voxels.size() > 1; ++cell) {
-    mask |= std::uint64_t{get(brick, cell).bits != 0} << cell;
-  }
+  for (std::uint32_t cell = 0, at = 0; cell < brick_cells; ++cell, at += bits)
+    mask |= std::uint64_t{(indices[at / 32] >> at % 32 & ((1u << bits) - 1)) != air} << cell;
   return mask;
 }
 
@@ -101,6 +104,11 @@ void VoxelChunk::measure() {
     const std::uint64_t mask = occupancy(brick);
     if (mask == 0) continue;
     count_ += std::popcount(mask);
+    for (const std::uint32_t bits : palette(brick)) {
+      const std::uint32_t kind = bits >> 24 == 1 ? Voxel::color_flag : bits;
+      const auto place = std::ranges::lower_bound(kinds_, kind);
+      if (kind != 0 && (place == kinds_.end() || *place != kind)) kinds_.insert(place, kind);
+    }
     for (int axis = 0; axis < 3; ++axis) {
       for (int layer = 0; layer < 4; ++layer) {
         const bool used = (mask >> layer * layer_shift[axis] & first_layer[axis]) != 0;

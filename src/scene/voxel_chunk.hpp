@@ -47,6 +47,13 @@ class VoxelChunk {
   [[nodiscard]] Bounds difference(const VoxelChunk& other) const;
 
   [[nodiscard]] int count() const { return count_; }
+  [[nodiscard]] bool is_full() const { return count_ == side * side * side; }
+  /// The bits of its distinct voxels, sorted. All true colours count as `Voxel::color_flag`.
+  [[nodiscard]] std::span<const std::uint32_t> kinds() const { return kinds_; }
+  /// Whether every cell holds the same block type.
+  [[nodiscard]] bool is_one_block() const {
+    return is_full() && kinds_.size() == 1 && kinds_[0] != Voxel::color_flag;
+  }
   /// In cells from the chunk's lowest corner.
   [[nodiscard]] const Bounds& bounds() const { return bounds_; }
   [[nodiscard]] std::span<const std::uint32_t> words() const { return words_; }
@@ -56,7 +63,7 @@ class VoxelChunk {
   void append(int brick, const Brick& cells);
   void measure();
 
-  std::vector<std::uint32_t> words_;
+  std::vector<std::uint32_t> words_, kinds_;
   int count_ = 0;
   Bounds bounds_;
 };

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 #include <array>
+#include <mutex>
+#include <set>
 
 #include "base/fail.hpp"
 #include "base/parallel.hpp"
@@ -105,11 +107,17 @@ void VoxelGrid::fill(Int3 lower, Int3 upper, const std::function<Voxel(Int3)>& v
 void VoxelGrid::edit_chunks(std::span<const Int3> coordinates,
                             const std::function<VoxelChunk(std::size_t, const VoxelChunk&)>& edit) {
   std::vector<std::shared_ptr<const VoxelChunk>> results(coordinates.size());
+  // Most of a terrain is solid rock, which is kept once.
+  std::map<std::uint32_t, std::shared_ptr<const VoxelChunk>> solids;
+  std::mutex mutex;
   parallel_for(coordinates.size(), 1, [&](std::size_t i) {
     const VoxelChunk& current = chunk_in(chunks_, key_of(coordinates[i]));
     VoxelChunk chunk = edit(i, current);
-    if (!std::ranges::equal(chunk.words(), current.words()))
-      results[i] = std::make_shared<VoxelChunk>(std::move(chunk));
+    if (std::ranges::equal(chunk.words(), current.words())) return;
+    results[i] = std::make_shared<VoxelChunk>(std::move(chunk));
+    if (!results[i]->is_one_block()) return;
+    const std::scoped_lock lock(mutex);
+    results[i] = solids.try_emplace(results[i]->kinds()[0], results[i]).first->second;
   });
   Chunks changed;
   for (std::size_t i = 0; i < coordinates.size(); ++i) {
@@ -147,7 +155,11 @@ Bounds VoxelGrid::bounds() const { return chunks_.empty() ? Bounds{} : bounds_; 
 
 std::size_t VoxelGrid::memory_bytes() const {
   std::size_t total = 0;
-  for (const auto& [key, chunk] : chunks_) total += sizeof(VoxelChunk) + chunk->words().size_bytes();
+  std::set<const VoxelChunk*> solids;
+  for (const auto& [key, chunk] : chunks_) {
+    if (!chunk->is_one_block() || solids.insert(chunk.get()).second)
+      total += sizeof(VoxelChunk) + chunk->words().size_bytes();
+  }
   return total;
 }
 

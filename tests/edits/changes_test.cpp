@@ -263,7 +263,7 @@ TEST_F(Update, MemoryIsFlatOverTenThousandFrames) {
       box = scene.add(Object{mesh, paint});
     }
     ASSERT_FALSE(update().rebuilt);
-    most[frame / 5000] = std::max(most[frame / 5000], built.tables().bytes() + built.lamps().bytes());
+    most[frame / 5000] = std::max(most[frame / 5000], built.tables().bytes() + built.lamps().bytes() + built.voxels().bytes());
   }
   EXPECT_LT(most[1], most[0] + most[0] / 20);
   EXPECT_LT(most[1], 4 << 20);

@@ -13,20 +13,7 @@ namespace {
 /// The tables are made anew, without garbage, once they have grown by their first size and this much more.
 constexpr std::size_t spare_bytes = 1 << 20;
 
-/// Render space moves when edits take a scene this many times its size from the origin: floats lose six bits.
-constexpr double farthest_drift = 64;
-
 constexpr std::size_t motion_slot = DeviceSky::slots, first_table_slot = motion_slot + 2;
-
-bool is_near_origin(const Bounds& bounds, double sizes) {
-  return bounds.empty() || length(bounds.center()) <= sizes * length(bounds.size());
-}
-
-Transform render_space(const Bounds& bounds, UpAxis up) {
-  const Transform upright = up == UpAxis::z ? Transform{{1, 0, 0}, {0, 0, -1}, {0, 1, 0}} : Transform{};
-  // A scene around the origin stays there: its subject is, however far its backdrop reaches.
-  return is_near_origin(bounds, 1) ? upright : upright * Transform::translate(-bounds.center());
-}
 
 template <class... T>
 bool has_any(const SceneChanges& changes) {
@@ -62,7 +49,10 @@ void DeviceScene::catch_up(const Scene& scene, UpAxis up, bool compress_textures
     if (changes) {
       follow(scene, *changes);
     } else {
-      start_over(scene, Extents(scene));
+      tables_.reset();
+      Extents boxes(scene);
+      space_ = RenderSpace(scene, boxes.all, up);
+      start_over(scene, std::move(boxes));
     }
   } catch (...) {
     tables_.reset();
@@ -84,40 +74,45 @@ void DeviceScene::follow(const Scene& scene, const SceneChanges& changes) {
   for (const Bounds& place : written.places) tell_place(place);
   untold_.everywhere =
       untold_.everywhere || has_any<Bitmap, Material, PointLight, DirectionalLight>(edits.changes);
-  const bool new_beams = !edits.changes.of<DirectionalLight>().empty() && sky_.use_beams(scene, to_render_);
+  const bool new_beams = !edits.changes.of<DirectionalLight>().empty() && sky_.use_beams(scene, to_render());
   untold_.any = true;
   untold_.lights = untold_.lights || written.emission || new_beams;
 
-  if (!is_near_origin(to_render_.bounds(extents().all), farthest_drift) &&
-      render_space(extents().all, up_) != to_render_) {
+  std::vector<std::uint32_t> reshaped = members_of(tables_->seen.by_grid, edits.changes.of<VoxelGrid>());
+  merge(reshaped, edits.changes.of<Object>());
+  const Double3 before = to_render().origin - untold_.shift.value_or(Double3{});
+  if (space_.follow(scene, extents().all, reshaped)) {
+    const bool same_scene = !untold_.rebuilt || untold_.shift;
     start_over(scene, std::move(tables_->extents));
+    if (same_scene) untold_.shift = to_render().origin - before;
   } else if (tables_->bytes() > 2 * built_bytes_ + spare_bytes) {
     build(scene, std::move(tables_->extents));
   } else {
-    upload(written);
+    upload();
   }
 }
 
 void DeviceScene::start_over(const Scene& scene, Extents boxes) {
-  to_render_ = render_space(boxes.all, up_);
   untold_ = {.any = true, .lights = true, .rebuilt = true, .everywhere = true};
   untold_moves_.clear();
   moving_.clear();
-  sky_.use_beams(scene, to_render_);
+  sky_.use_beams(scene, to_render());
   build(scene, std::move(boxes));
 }
 
 void DeviceScene::build(const Scene& scene, Extents boxes) {
+  std::optional<VoxelTables> former;
+  if (tables_) former.emplace(std::move(tables_->voxels));
   tables_.reset();
   tables_ = std::make_unique<SceneTables>(
-      scene, std::move(boxes), SceneTables::Options{to_render_, device_.bvh_format(), compress_textures_},
-      moving_);
+      scene, std::move(boxes), SceneTables::Options{to_render(), device_.bvh_format(), compress_textures_},
+      moving_, former ? &*former : nullptr);
   built_bytes_ = tables_->bytes();
   std::erase_if(moving_, [&](std::uint32_t object) { return !untold_moves_.contains(object); });
-  upload({.grids = true});
+  upload();
 }
 
-void DeviceScene::upload(const SceneTables::Written& written) {
+void DeviceScene::upload() {
   GeometryTables& shapes = tables_->geometry;
   VoxelTables& grids = tables_->voxels;
   TextureTables& textures = tables_->materials.textures;
@@ -126,7 +121,7 @@ void DeviceScene::upload(const SceneTables::Written& written) {
     return mirrored(device_, slot++, array, changed...);
   };
   const std::span albedo(&device::albedo_tables, 1);
-  bounds_ = to_render_.bounds(extents().all);
+  bounds_ = to_render().bounds(extents().all);
   view_ = {.bvh = mirror(shapes.bvh.memory),
            .root = shapes.instances[0].root,
            .tiny = shapes.is_tiny(),
@@ -137,10 +132,9 @@ void DeviceScene::upload(const SceneTables::Written& written) {
            .triangles = mirror(shapes.triangles),
            .spheres = mirror(shapes.spheres),
            .loose_spheres = static_cast<std::int32_t>(shapes.world.spheres.begin),
-           .voxels = {mirror(grids.nodes, written.grids), mirror(grids.instances, written.grids),
-                      mirror(grids.pools.pages), mirror(grids.pools.bricks), mirror(grids.pools.chunk_starts),
-                      mirror(grids.pools.words), static_cast<std::int32_t>(grids.nodes.size()),
-                      textures.textures.size() > 1},
+           .voxels = {mirror(grids.tree.nodes), mirror(grids.instance_pool), mirror(grids.pools.pages),
+                      mirror(grids.pools.bricks), mirror(grids.pools.chunk_starts), mirror(grids.pools.words),
+                      grids.tree.node_count(), textures.textures.size() > 1},
            .materials = mirror(tables_->materials.materials),
            .textures = mirror(textures.textures),
            .texture_levels = mirror(textures.levels),
@@ -166,7 +160,7 @@ void DeviceScene::tell_place(const Bounds& place) {
 
 void DeviceScene::tell_places_of(std::span<const std::uint32_t> objects) {
   for (const std::uint32_t i : objects) {
-    if (i < extents().each.size()) tell_place(to_render_.bounds(extents().each[i]));
+    if (i < extents().each.size()) tell_place(to_render().bounds(extents().each[i]));
   }
 }
 
@@ -177,7 +171,7 @@ void DeviceScene::tell_motions(const Scene& scene) {
     if (!scene.contains(move.id)) continue;
     const Transform& now = scene.get(move.id).transform;
     if (now == move.before || !is_invertible(now)) continue;
-    const Transform to_previous = to_render_ * move.before * (to_render_ * now).inverse();
+    const Transform to_previous = to_render() * move.before * (to_render() * now).inverse();
     if (const std::uint32_t instance = geometry().slot_of(index).instance; instance != 0)
       instance_motions_.set(instance, to_previous);
     if (const auto instance = voxels().instance_of(index)) grid_motions_.set(*instance, to_previous);

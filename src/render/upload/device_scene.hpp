@@ -7,6 +7,7 @@
 #include "device/device.hpp"
 #include "render/upload/device_sky.hpp"
 #include "render/upload/motions.hpp"
+#include "render/upload/render_space.hpp"
 #include "render/upload/scene_tables.hpp"
 
 namespace voxlume::render {
@@ -25,6 +26,9 @@ class DeviceScene {
     bool everywhere = false;  ///< Something has changed that is not within `places`, such as a material.
     /// In render space, around the voxels and objects that came, went or moved. At most `most_places`.
     std::vector<Bounds> places{};
+    /// If it is rebuilt only because render space has moved: what was added to every point. What is named by
+    /// an object and a cell still carries over.
+    std::optional<Double3> shift{};
 
     static constexpr std::size_t most_places = 1024;
   };
@@ -40,7 +44,7 @@ class DeviceScene {
   [[nodiscard]] const layout::Scene& view() const { return view_; }
   [[nodiscard]] device::Device& device() const { return device_; }
 
-  [[nodiscard]] const Transform& to_render() const { return to_render_; }
+  [[nodiscard]] const Transform& to_render() const { return space_.to_render; }
   /// In the scene's own space.
   [[nodiscard]] const Extents& extents() const { return tables_->extents; }
   [[nodiscard]] const GlassUse& glass() const { return tables_->glass.use(); }
@@ -58,7 +62,7 @@ class DeviceScene {
   void follow(const Scene& scene, const SceneChanges& changes);
   void build(const Scene& scene, Extents boxes);
   void start_over(const Scene& scene, Extents boxes);
-  void upload(const SceneTables::Written& written);
+  void upload();
   void tell_place(const Bounds& place);
   void tell_places_of(std::span<const std::uint32_t> objects);
   void tell_motions(const Scene& scene);
@@ -67,7 +71,7 @@ class DeviceScene {
   std::uint64_t revision_ = 0;
   UpAxis up_ = UpAxis::y;
   bool compress_textures_ = false;
-  Transform to_render_;
+  RenderSpace space_;
   Bounds bounds_;
   std::unique_ptr<SceneTables> tables_;  ///< Null after a failure that left them half written.
   std::size_t built_bytes_ = 0;          ///< Of the tables when they were new.

@@ -5,13 +5,13 @@
 namespace voxlume::render {
 
 SceneTables::SceneTables(const Scene& scene, Extents boxes, const Options& options,
-                         const std::set<std::uint32_t>& moving)
+                         const std::set<std::uint32_t>& moving, VoxelTables* former)
     : to_render(options.to_render),
       seen(scene),
       extents(std::move(boxes)),
       materials(scene, options.compress_textures),
       geometry({scene, to_render, extents.each, materials, seen.by_mesh}, moving, options.format),
-      voxels({scene, to_render, materials, seen.by_grid}),
+      voxels({scene, to_render, materials, seen.by_grid}, former),
       lamps({scene, to_render, geometry, voxels, materials}) {
   const GlassTables::Input input{scene, to_render, extents.each, voxels, materials};
   for (std::uint32_t i = 0; i < scene.all<Object>().size(); ++i) {
@@ -56,7 +56,7 @@ SceneTables::Written SceneTables::update(const Scene& scene, const SceneChanges&
   for (const auto& [object, chunks] : edited.in_chunks) lamps.find_near_chunks(input, object, chunks);
   for (const std::uint32_t i : changes.of<PointLight>()) lamps.find_in_light(input, i);
   lamps.weigh_again(rewritten.emitting);
-  return {.grids = edited.instances, .emission = lamps.finish(input) || emission, .places = edited.places};
+  return {.emission = lamps.finish(input) || emission, .places = edited.places};
 }
 
 /// Returns whether it emits, or did.

@@ -18,22 +18,21 @@ class SceneTables {
     bool compress_textures;
   };
 
-  /// Which of the arrays that are not pools an update has written.
+  /// What an update has done.
   struct Written {
-    bool grids = false;
     bool emission = false;         ///< What the objects and point lights emit is not as it was.
     std::vector<Bounds> places{};  ///< As in `VoxelTables::Edited`.
   };
 
-  /// The objects in `moving` are expected to move again.
+  /// The objects in `moving` are expected to move again. `former` is as in `VoxelTables`.
   SceneTables(const Scene& scene, Extents boxes, const Options& options,
-              const std::set<std::uint32_t>& moving);
+              const std::set<std::uint32_t>& moving, VoxelTables* former);
 
   /// `changes` are those that `seen` has accepted.
   Written update(const Scene& scene, const SceneChanges& changes);
 
   /// Of the arrays in which edits can leave garbage.
-  [[nodiscard]] std::size_t bytes() const { return materials.bytes() + geometry.bytes() + voxels.bytes(); }
+  [[nodiscard]] std::size_t bytes() const { return materials.bytes() + geometry.bytes(); }
 
   const Transform to_render;
   SeenScene seen;

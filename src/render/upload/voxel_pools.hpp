@@ -7,6 +7,7 @@
 #include <voxlume/voxels.hpp>
 
 #include "accel/empty_space.hpp"
+#include "accel/spare_rooms.hpp"
 
 namespace voxlume::render {
 
@@ -14,7 +15,7 @@ using ChunkKey = VoxelGrid::Chunks::key_type;
 
 /// A grid's place in the pools.
 struct StoredGrid {
-  /// One that was emptied keeps its rooms, for when it is filled again.
+  /// A room of size 0 starts at what it shares with other chunks.
   struct Chunk {
     std::shared_ptr<const VoxelChunk> chunk;
     accel::Room words, bricks;
@@ -26,7 +27,8 @@ struct StoredGrid {
   std::map<ChunkKey, Chunk> chunks;
 };
 
-/// The page tables, bricks and cells of all grids.
+/// The page tables, bricks and cells of all grids. A chunk stays where it is until it changes, and the rooms
+/// of those that go are used again, so there is no garbage.
 class VoxelPools {
  public:
   VoxelPools();
@@ -48,12 +50,21 @@ class VoxelPools {
   accel::Pool<std::int32_t> chunk_starts, words;
 
  private:
-  void make_rooms(const VoxelGrid& grid, std::span<const ChunkKey> keys, StoredGrid& stored,
-                  std::size_t more_bricks);
+  /// A chunk that takes another's place. Either may be null.
+  struct Exchange {
+    StoredGrid::Chunk* slot;
+    std::shared_ptr<const VoxelChunk> before;
+    bool reshaped = false;  ///< Some brick has become empty or ceased to be.
+  };
+
+  void make_rooms(std::span<const Exchange> exchanges, std::size_t more_bricks);
+  accel::Room shared_words(const VoxelChunk& chunk);
+  void write(Exchange& exchange) const;
   void lay_pages(StoredGrid& stored);
   void point_to(const StoredGrid& stored, Int3 place, const StoredGrid::Chunk& chunk);
-  [[nodiscard]] bool write(const StoredGrid::Chunk& chunk) const;
-  void repair(const accel::PageGrid& grid, std::span<const Int3> places);
+
+  accel::SpareRooms spare_pages_, spare_bricks_, spare_words_;
+  std::map<std::uint32_t, std::size_t> solid_words_;  ///< For each block type, a chunk of nothing else.
 };
 
 }  // namespace voxlume::render

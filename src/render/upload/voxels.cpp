@@ -4,7 +4,6 @@
 #include <numeric>
 #include <utility>
 
-#include "accel/binary_tree.hpp"
 #include "render/convert.hpp"
 #include "scene/seen_scene.hpp"
 #include "scene/voxel_chunk.hpp"
@@ -12,21 +11,11 @@
 namespace voxlume::render {
 namespace {
 
-std::vector<std::uint32_t> indices_below(std::size_t count) {
-  std::vector<std::uint32_t> indices(count);
-  std::iota(indices.begin(), indices.end(), 0);
-  return indices;
-}
+/// A grid that is wider than this, in cells, and whose box changes, is taken for a world and not a model.
+constexpr double widest_model = 256;
 
-/// Whether the faces of their voxels are in the same places, and of the same materials.
-bool have_same_faces(const layout::GridInstance& a, const layout::GridInstance& b) {
-  return from_layout(a.to_world) == from_layout(b.to_world) && a.color_material == b.color_material &&
-         a.block_materials == b.block_materials;
-}
-
-bool have_same_box(const layout::GridInstance& a, const layout::GridInstance& b) {
-  return std::tuple{a.first_page, a.stride_z, a.stride_y, from_layout(a.lower), from_layout(a.upper)} ==
-         std::tuple{b.first_page, b.stride_z, b.stride_y, from_layout(b.lower), from_layout(b.upper)};
+bool have_same_materials(const layout::GridInstance& a, const layout::GridInstance& b) {
+  return a.color_material == b.color_material && a.block_materials == b.block_materials;
 }
 
 /// As a mesh of glass does, a grid that holds some grows a little, to overlap whatever its box touches.
@@ -40,157 +29,170 @@ Transform swollen(const Transform& to_world, const Bounds& cells) {
          Transform::translate(-cells.center());
 }
 
-void flatten(const accel::BinaryNode& node, std::vector<layout::GridNode>& nodes) {
-  const std::size_t index = nodes.size();
-  nodes.push_back({{accel::to_triple(node.box.lower), accel::to_triple(node.box.upper)},
-                   node.low ? -1 : node.primitives[0].id(),
-                   0});
-  if (node.low) {
-    flatten(*node.low, nodes);
-    flatten(*node.high, nodes);
-  }
-  nodes[index].after = static_cast<std::int32_t>(nodes.size());
+bool shows_voxels(const Scene& scene, const Object& object) {
+  const auto* id = std::get_if<Id<VoxelGrid>>(&object.shape);
+  return id != nullptr && object.visible && !scene.get(*id).chunks().empty() &&
+         is_invertible(object.transform);
+}
+
+layout::Box box_of(const layout::GridInstance& grid) {
+  return to_layout(from_layout(grid.to_world).bounds({from_layout(grid.lower), from_layout(grid.upper)}));
 }
 
 }  // namespace
 
-VoxelTables::VoxelTables(const Input& input) {
-  const std::vector<std::uint32_t> grids = indices_below(input.scene.all<VoxelGrid>().size());
+VoxelTables::VoxelTables(const Input& input, VoxelTables* former) {
+  if (former != nullptr) {
+    pools = std::move(former->pools);
+    for (Grid& grid : former->grids_) grids_.push_back({std::move(grid.stored), grid.cells, grid.is_paged});
+  }
+  std::vector<std::uint32_t> grids(input.scene.all<VoxelGrid>().size());
+  std::iota(grids.begin(), grids.end(), 0);
   update(input, grids, {}, false);
 }
 
 VoxelTables::Edited VoxelTables::update(const Input& input, std::span<const std::uint32_t> grids,
                                         std::span<const std::uint32_t> objects, bool restyled) {
   grids_.resize(input.scene.all<VoxelGrid>().size());
-  const std::vector<std::uint32_t> stale =
-      restyled ? indices_below(grids_.size()) : std::vector(grids.begin(), grids.end());
   Edited edited;
-  for (const std::uint32_t grid : stale) {
-    const VoxelPools::Changed changed = update_grid(input, grid, restyled);
-    for (const std::uint32_t object : input.by_grid.of(grid)) {
-      edited.in_chunks.emplace_back(object, changed.chunks);
-      const Object& placed = input.scene.all<Object>()[object];
-      if (!placed.visible) continue;
-      const Transform to_world = input.to_render * placed.transform;
-      for (const Bounds& cells : changed.cells) edited.places.push_back(to_world.bounds(cells));
-    }
-  }
-  std::vector<std::uint32_t> placed = members_of(input.by_grid, stale);
-  if (restyled) edited.wholly = placed;
+  if (restyled) edited.wholly = restyle(input);
+  for (const std::uint32_t grid : grids) update_grid(input, grid, edited);
+  std::vector<std::uint32_t> placed = members_of(input.by_grid, grids);
   merge(placed, objects);
+  merge(placed, edited.wholly);
+
   for (const std::uint32_t object : placed) place(input, object, edited);
+  tree.finish();
+
   merge(edited.wholly, {});
   std::erase_if(edited.in_chunks,
                 [&](const auto& entry) { return std::ranges::binary_search(edited.wholly, entry.first); });
-  edited.instances = edited.instances || restyled;
-  if (edited.instances) build_nodes();
   return edited;
 }
 
-VoxelPools::Changed VoxelTables::update_grid(const Input& input, std::uint32_t index, bool restyled) {
+void VoxelTables::update_grid(const Input& input, std::uint32_t index, Edited& edited) {
   const VoxelGrid& grid = input.scene.all<VoxelGrid>()[index];
   Grid& slot = grids_[index];
   VoxelPools::Changed changed = pools.store(grid, slot.stored);
-  if (!restyled && slot.types == grid.block_types) {
-    find_glass(grid, changed.chunks, input.materials, slot);
-    return changed;
-  }
-  if (slot.types != grid.block_types) changed.cells.push_back(grid.bounds());
-  slot.types = grid.block_types;
-  std::vector<Id<Material>> ids(slot.types.size());
-  std::ranges::transform(slot.types, ids.begin(), &BlockType::material);
-  slot.block_materials = input.materials.add_for_voxels(ids, false);
-  slot.has_glass = false;
-  std::vector<ChunkKey> all;
-  for (const auto& [key, chunk] : grid.chunks()) all.push_back(key);
-  find_glass(grid, all, input.materials, slot);
-  return changed;
-}
+  const Bounds cells = grid.bounds(), before = std::exchange(slot.cells, cells);
+  if (!before.empty() && max_component(cells.size()) > widest_model &&
+      (before.lower != cells.lower || before.upper != cells.upper))
+    slot.is_paged = true;
 
-/// Notes the block types in these chunks that are glass.
-void VoxelTables::find_glass(const VoxelGrid& grid, std::span<const ChunkKey> chunks,
-                             const MaterialTables& materials, Grid& slot) {
-  std::vector<char> unseen(grid.block_types.size());
-  for (std::int32_t type = 0; type < std::ssize(unseen); ++type)
-    unseen[type] = materials.is_opaque(slot.block_materials + type) ? 0 : 1;
-  if (std::ranges::count(unseen, 1) == 0) return;
-  for (const ChunkKey& key : chunks) {
-    const auto found = grid.chunks().find(key);
-    for (int brick = 0; brick < VoxelChunk::brick_count && found != grid.chunks().end(); ++brick) {
-      for (const std::uint32_t bits : found->second->palette(brick)) {
-        if (bits - 1 >= unseen.size() || std::exchange(unseen[bits - 1], 0) == 0) continue;
-        glass.insert(slot.block_materials + static_cast<std::int32_t>(bits) - 1);
-        slot.has_glass = true;
-      }
+  if (slot.block_materials >= 0 && slot.types == grid.block_types) {
+    for (const ChunkKey& key : changed.chunks) {
+      if (const auto found = grid.chunks().find(key); found != grid.chunks().end())
+        note_materials(*found->second, input.materials, slot);
     }
+  } else {
+    slot.types = grid.block_types;
+    std::vector<Id<Material>> ids(slot.types.size());
+    std::ranges::transform(slot.types, ids.begin(), &BlockType::material);
+    slot.block_materials = input.materials.add_for_voxels(ids, false);
+    slot.materials.clear();
+    slot.has_glass = false;
+    for (const auto& [key, chunk] : grid.chunks()) note_materials(*chunk, input.materials, slot);
+    changed.cells = {cells, before};
+  }
+
+  for (const std::uint32_t object : input.by_grid.of(index)) {
+    const Object& placed = input.scene.all<Object>()[object];
+    if (!placed.visible) continue;
+    edited.in_chunks.emplace_back(object, changed.chunks);
+    const Transform to_world = input.to_render * placed.transform;
+    for (const Bounds& box : changed.cells) edited.places.push_back(to_world.bounds(box));
   }
 }
 
-std::optional<layout::GridInstance> VoxelTables::instance_for(const Input& input, const Object& object) {
-  const auto* id = std::get_if<Id<VoxelGrid>>(&object.shape);
-  if (id == nullptr || !object.visible || input.scene.get(*id).chunks().empty() ||
-      !is_invertible(object.transform))
-    return std::nullopt;
-  const Grid& slot = grids_[id->index];
-  const Double3 first_cell(slot.stored.first_chunk * VoxelChunk::side);
-  const Bounds cells = Transform::translate(-first_cell).bounds(input.scene.get(*id).bounds());
-  const std::int32_t color_material = input.materials.add_for_voxels({object.material}, true);
-  const bool clear_colors = !input.materials.is_opaque(color_material);
-  if (clear_colors) glass.insert(color_material);
-  Transform to_world = input.to_render * object.transform * Transform::translate(first_cell);
-  if (slot.has_glass || clear_colors) to_world = swollen(to_world, cells);
-  const Int3 size = slot.stored.size;
-  return layout::GridInstance{to_layout(to_world.inverse()),
-                              to_layout(to_world),
-                              static_cast<std::int32_t>(slot.stored.pages.first),
-                              size.x,
-                              size.x * size.z,
-                              to_layout(cells.lower),
-                              to_layout(cells.upper),
-                              color_material,
-                              slot.block_materials};
+void VoxelTables::note_materials(const VoxelChunk& chunk, const MaterialTables& materials, Grid& slot) {
+  for (const std::uint32_t bits : chunk.kinds()) {
+    const std::int32_t material = slot.block_materials + static_cast<std::int32_t>(bits) - 1;
+    if (bits > slot.types.size() || !slot.materials.insert(material).second) continue;
+    note_style(material, materials);
+    slot.has_glass = slot.has_glass || !materials.is_opaque(material);
+  }
+}
+
+/// Returns whether it had another.
+bool VoxelTables::note_style(std::int32_t material, const MaterialTables& materials) {
+  const Style style{materials.is_opaque(material), materials.glows[material].mean_luminance > 0};
+  if (!style.opaque) glass.insert(material);
+  return std::exchange(styles_.try_emplace(material, style).first->second, style) != style;
+}
+
+/// Returns the objects whose voxels may be of a material that has changed its style.
+std::vector<std::uint32_t> VoxelTables::restyle(const Input& input) {
+  std::set<std::int32_t> changed;
+  for (const auto& [material, style] : styles_) {
+    if (note_style(material, input.materials)) changed.insert(material);
+  }
+  std::vector<std::uint32_t> grids;
+  for (std::uint32_t i = 0; i < grids_.size(); ++i) {
+    Grid& slot = grids_[i];
+    if (std::ranges::none_of(slot.materials, [&](std::int32_t m) { return changed.contains(m); })) continue;
+    slot.has_glass = !std::ranges::all_of(slot.materials, [&](std::int32_t m) { return styles_[m].opaque; });
+    grids.push_back(i);
+  }
+  std::vector<std::uint32_t> objects = members_of(input.by_grid, grids);
+  for (const layout::GridInstance& instance : instances) {
+    if (changed.contains(instance.color_material)) objects.push_back(instance.object);
+  }
+  return objects;
+}
+
+std::pair<layout::GridInstance, VoxelTables::Source> VoxelTables::instance_for(const Input& input,
+                                                                               std::uint32_t object) {
+  const Object& placed = input.scene.all<Object>()[object];
+  const auto id = std::get<Id<VoxelGrid>>(placed.shape);
+  const Grid& slot = grids_[id.index];
+  const std::int32_t color_material = input.materials.add_for_voxels({placed.material}, true);
+  note_style(color_material, input.materials);
+  Transform placement = input.to_render * placed.transform;
+  // Swelling goes by the box, and so would move all of a world's faces whenever that slid.
+  if (!slot.is_paged && (slot.has_glass || !input.materials.is_opaque(color_material)))
+    placement = swollen(placement, slot.cells);
+  const Int3 first = slot.stored.first_chunk * VoxelChunk::side, size = slot.stored.size;
+  const Transform to_world = placement * Transform::translate(Double3(first));
+  return {
+      {to_layout(to_world.inverse()), to_layout(to_world), static_cast<std::int32_t>(slot.stored.pages.first),
+       size.x, size.x * size.z, to_layout(slot.cells.lower - Double3(first)),
+       to_layout(slot.cells.upper - Double3(first)), color_material, slot.block_materials, first.x, first.y,
+       first.z, static_cast<std::int32_t>(object)},
+      {id, first, object, placement}};
 }
 
 void VoxelTables::place(const Input& input, std::uint32_t object, Edited& edited) {
-  const Object& placed = input.scene.all<Object>()[object];
-  const std::optional<layout::GridInstance> now = instance_for(input, placed);
   const std::optional<std::size_t> was = instance_of(object);
-  if (!now && !was) return;
-  const bool same_faces = now && was && have_same_faces(*now, instances[*was]);
-  if (!same_faces) edited.wholly.push_back(object);
-  if (!same_faces || !have_same_box(*now, instances[*was])) edited.instances = true;
-  if (!now) return take_out(object, *was);
+  if (!shows_voxels(input.scene, input.scene.all<Object>()[object])) {
+    if (!was) return;
+    edited.wholly.push_back(object);
+    return take_out(object, *was);
+  }
+  const auto [instance, source] = instance_for(input, object);
+  if (!was || source.placement != sources[*was].placement || !have_same_materials(instance, instances[*was]))
+    edited.wholly.push_back(object);
 
   const std::size_t index = instances_of_.try_emplace(object, instances.size()).first->second;
-  instances.resize(instances_of_.size());
   sources.resize(instances_of_.size());
-  const auto grid = std::get<Id<VoxelGrid>>(placed.shape);
-  const Int3 first_cell = grids_[grid.index].stored.first_chunk * VoxelChunk::side;
-  layout::GridInstance& instance = instances[index] = *now;
-  std::tie(instance.first_x, instance.first_y, instance.first_z) =
-      std::tie(first_cell.x, first_cell.y, first_cell.z);
-  instance.object = static_cast<std::int32_t>(object);
-  sources[index] = {grid, first_cell, object};
+  sources[index] = source;
+  instance_pool.grow_to(sources.size());
+  instances = instance_pool.span().first(sources.size());
+  if (was &&
+      std::ranges::equal(std::as_bytes(std::span(&instance, 1)), std::as_bytes(instances.subspan(index, 1))))
+    return;
+  instance_pool.edit(index) = instance;
+  tree.put(index, box_of(instance));
 }
 
 /// The last takes its place.
 void VoxelTables::take_out(std::uint32_t object, std::size_t instance) {
   instances_of_[sources.back().object] = instance;
   instances_of_.erase(object);
-  instances[instance] = instances.back();
+  tree.remove(instance);
+  instance_pool.edit(instance) = instances.back();
   sources[instance] = sources.back();
-  instances.pop_back();
   sources.pop_back();
-}
-
-void VoxelTables::build_nodes() {
-  std::vector<accel::Primitive> boxes;
-  for (const layout::GridInstance& grid : instances) {
-    const Bounds box = from_layout(grid.to_world).bounds({from_layout(grid.lower), from_layout(grid.upper)});
-    boxes.emplace_back(accel::to_box(to_layout(box)), boxes.size());
-  }
-  nodes.clear();
-  if (!boxes.empty()) flatten(*accel::build_binary_tree(boxes, 1), nodes);
+  instances = instances.first(sources.size());
 }
 
 std::optional<std::size_t> VoxelTables::instance_of(std::uint32_t object) const {

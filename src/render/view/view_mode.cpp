@@ -70,7 +70,8 @@ void ViewMode::follow(const Job& job, const Settings& traced, const FrameSetup& 
   const Settings& settings = job.settings;
   const DeviceScene::Changes changes = repeated ? DeviceScene::Changes{} : job.changes;
   const layout::Triple sun = setup.frame.sky.sun_direction;
-  const bool begins = !last_ || changes.rebuilt || !continues(last_->settings, settings);
+  const bool begins = !last_ || (changes.rebuilt && !changes.shift) || !continues(last_->settings, settings);
+  if (!begins && changes.shift) last_->camera = moved(last_->camera, Transform::translate(*changes.shift));
   if (begins) {
     last_ = {settings, job.camera, sun};
     texels_.reset();
