@@ -1,10 +1,10 @@
 /// The README's picture: an island of voxels, made in code. Usage: island OUTPUT [PARAMETER=VALUE...]
 #include <cmath>
-#include <cstdio>
 #include <random>
-#include <string>
 
 #include <voxlume/voxlume.hpp>
+
+#include "program.hpp"
 
 namespace {
 
@@ -83,17 +83,4 @@ Scene island() {
 
 }  // namespace
 
-int main(int argc, char** argv) try {
-  Scene scene = island();
-  for (int i = 2; i < argc; ++i) {
-    const std::string setting = argv[i];
-    set_parameter(scene.settings, setting.substr(0, setting.find('=')),
-                  setting.substr(setting.find('=') + 1));
-  }
-  Renderer renderer;
-  save_image(renderer.develop(renderer.render(scene).image, scene.settings.film),
-             argc > 1 ? argv[1] : "island.png");
-} catch (const Error& error) {
-  std::fprintf(stderr, "%s\n", error.what());
-  return 1;
-}
+int main(int argc, char** argv) { return run_example(island, "island.png", argc, argv); }

@@ -31,6 +31,7 @@ constexpr const char* examples = R"(Examples:
   voxlume render cave --mode realtime --frames 0:59 --eye-end 0,28,40
   voxlume render castle.vox helmet.glb -o '{name}.jpg'
   voxlume info castle.vox --json
+  voxlume convert helmet.glb helmet.vox --resolution 200
 
 Exit status: 0 done, 1 bad input or failure, 2 bad usage.)";
 
@@ -111,6 +112,22 @@ void add_render_options(CLI::App& command, RenderOptions& options) {
              [&](Text text) { options.device.threads = parse_threads(text); });
 }
 
+void add_convert_options(CLI::App& command, ConvertOptions& options) {
+  using Text = const std::string&;
+  command.add_option("IN", options.scene, scene_help())->type_name("");
+  command.add_option("OUT", options.output, "A .vox or .json file")->type_name("");
+  add_option(
+      command, "Options", "--resolution", "N",
+      fmt::format("Make voxels, this many along the longest side;\nwithout it, a mesh in a .vox file gets {}",
+                  VoxelizeOptions::usual_resolution),
+      [&](Text text) { options.voxels.resolution = parse_resolution(text); });
+  command.add_flag("--solid", options.voxels.solid, "Make voxels, and fill all that they enclose");
+  add_option(command, "Options", "--variant", "NAME",
+             "One of the sets of materials that `voxlume info` lists",
+             [&](Text text) { options.load.variant = text; });
+  command.add_flag("-q,--quiet", options.quiet, "Show only warnings and errors");
+}
+
 /// Names the first argument that `command` had no use for.
 void refuse_extras(const CLI::App& command) {
   std::vector<std::string> extras = command.remaining();
@@ -171,11 +188,18 @@ std::function<int()> parse_command_line(int argc, const char* const* argv) {
   CLI::App* info = add_command("info", "Tell what a scene holds")->footer("");
   info->add_option("SCENE", scene, scene_help())->type_name("");
   info->add_flag("--json", as_json, "Print JSON");
+  const auto take_setting = [&](const std::string& text) {
+    const auto set = std::ranges::find(aliases(), std::string_view("--set"), &Alias::option);
+    options.assignments.push_back(set->assignments(text).front());
+  };
   add_option(*info, "Options", "--set", "PATH=VALUE", "An option of a built-in scene, such as world.seed=7",
-             [&](const std::string& text) {
-               const auto set = std::ranges::find(aliases(), std::string_view("--set"), &Alias::option);
-               options.assignments.push_back(set->assignments(text).front());
-             });
+             take_setting);
+
+  ConvertOptions conversion;
+  CLI::App* convert = add_command("convert", "Write a scene as .vox or as a scene file")->footer("");
+  add_convert_options(*convert, conversion);
+  add_option(*convert, "Options", "--set", "PATH=VALUE", "Any parameter; a scene file keeps it",
+             take_setting);
 
   const CLI::App* devices = add_command("devices", "Tell what it will render on")->footer("");
   const CLI::App* parameters = add_command("parameters", "List every parameter, as Markdown")->footer("");
@@ -197,6 +221,14 @@ std::function<int()> parse_command_line(int argc, const char* const* argv) {
     if (scene.empty()) fail<UsageError>("info needs a SCENE, as in `voxlume info cornell`");
     check_options_apply(options.assignments, {&scene, 1});
     return [=] { return run_info(scene, chosen_options(options.assignments), as_json); };
+  }
+  if (convert->parsed()) {
+    if (conversion.output.empty())
+      fail<UsageError>("convert needs IN and OUT, as in `voxlume convert helmet.glb helmet.vox`");
+    checking_option("OUT", [&] { check_scene_format(conversion.output); });
+    check_options_apply(options.assignments, {&conversion.scene, 1});
+    conversion.assignments = options.assignments;
+    return [=] { return run_convert(conversion); };
   }
   if (devices->parsed()) return run_devices;
   if (parameters->parsed()) return run_parameters;

@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include <voxlume/convert.hpp>
 #include <voxlume/files.hpp>
 #include <voxlume/renderer.hpp>
 
@@ -27,6 +28,15 @@ struct RenderOptions {
   bool quiet = false;
 };
 
+struct ConvertOptions {
+  std::string scene, output;
+  std::vector<Assignment> assignments;
+  VoxelizeOptions voxels;
+  LoadOptions load;
+  bool quiet = false;
+};
+
+int run_convert(const ConvertOptions& options);
 int run_render(const RenderOptions& options);
 int run_info(const std::string& name, const samples::Options& options, bool as_json);
 int run_devices();

@@ -5,6 +5,8 @@
 
 #include <voxlume/parameters.hpp>
 
+#include <voxlume/convert.hpp>
+
 #include "errors.hpp"
 
 namespace voxlume::app {
@@ -77,6 +79,13 @@ int parse_directions(std::string_view text) {
 
 DeviceKind parse_device(std::string_view text) {
   return parse_choice<DeviceKind>("device", text, {"auto", "cpu", "cuda"});
+}
+
+int parse_resolution(std::string_view text) {
+  const int cells = parse_natural(text).value_or(0);
+  if (cells < 1 || cells > VoxelizeOptions::most_resolution)
+    fail("expected a whole number from 1 to {}, not \"{}\"", VoxelizeOptions::most_resolution, text);
+  return cells;
 }
 
 int parse_threads(std::string_view text) {

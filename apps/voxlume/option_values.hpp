@@ -16,6 +16,7 @@ double parse_hour(std::string_view text);
 Turned parse_turned(std::string_view text);
 int parse_directions(std::string_view text);
 DeviceKind parse_device(std::string_view text);
+int parse_resolution(std::string_view text);
 int parse_threads(std::string_view text);
 
 }  // namespace voxlume::app

@@ -15,4 +15,7 @@ Scene read_ply(const std::filesystem::path& path);
 Scene read_stl(const std::filesystem::path& path);
 Scene read_scene_file(const std::filesystem::path& path);
 
+/// The bytes of the file. It throws `Error` with the cause alone.
+std::string write_vox(const Scene& original, std::vector<std::string>& warnings);
+
 }  // namespace voxlume::io

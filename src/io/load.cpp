@@ -3,12 +3,14 @@
 #include <algorithm>
 #include <array>
 
+#include <voxlume/convert.hpp>
 #include <voxlume/files.hpp>
 
 #include "base/fail.hpp"
 #include "base/file.hpp"
 #include "io/formats.hpp"
 #include "io/naming_file.hpp"
+#include "io/scene_file/write.hpp"
 
 namespace voxlume {
 namespace {
@@ -59,6 +61,21 @@ Scene load_scene(const std::filesystem::path& path, const LoadOptions& options) 
     scene.sources.insert(scene.sources.begin(), path);
     scene.validate();
     return scene;
+  });
+}
+
+void check_scene_format(const std::filesystem::path& path) {
+  if (extension_of(path) != ".vox" && extension_of(path) != ".json")
+    fail("{}: a scene is written as .vox or .json", path.string());
+}
+
+std::vector<std::string> save_scene(const Scene& scene, const std::filesystem::path& path) {
+  check_scene_format(path);
+  return io::naming_file(path, [&] {
+    std::vector<std::string> warnings;
+    const auto write = extension_of(path) == ".vox" ? io::write_vox : io::scene_file::write_document;
+    write_file(path, write(scene, warnings));
+    return warnings;
   });
 }
 

@@ -4,7 +4,6 @@
 #include <array>
 
 #include "base/fail.hpp"
-#include "base/parallel.hpp"
 #include "scene/chunk_cells.hpp"
 #include "scene/lattice.hpp"
 #include "scene/limits.hpp"
@@ -27,13 +26,6 @@ Bounds cells_of(const Bounds& box, const Bounds& within) {
   const Bounds cells =
       overlap({floored(box.lower + half_cell * 0.99), ceiled(box.upper - half_cell * 0.99)}, within);
   return max_component(-cells.size()) < 0 ? cells : Bounds{};
-}
-
-Bounds chunks_of(const Bounds& cells) { return {floored(cells.lower / side), ceiled(cells.upper / side)}; }
-
-double chunk_count(const Bounds& cells) {
-  const Double3 span = chunks_of(cells).size();
-  return cells.empty() ? 0 : span.x * span.y * span.z;
 }
 
 void check_size(const Bounds& cells) {
@@ -70,18 +62,14 @@ void draw(std::span<const Stroke> strokes, const Transform& to_space, VoxelGrid&
     });
   }
   VoxelGrid::Chunks results;
-  std::vector<VoxelGrid::Chunks::iterator> jobs;
-  jobs.reserve(by_chunk.size());
-  for (const auto& entry : by_chunk)
-    jobs.push_back(results.emplace_hint(results.end(), entry.first, nullptr));
-  parallel_for(jobs.size(), 1, [&](std::size_t i) {
-    const Key& key = jobs[i]->first;
+  for (const auto& entry : by_chunk) results.emplace_hint(results.end(), entry.first, nullptr);
+  each_in_parallel(results, [&](const Key& key, std::shared_ptr<const VoxelChunk>& result) {
     ChunkCells cells;
     if (const auto old = grid.chunks().find(key); old != grid.chunks().end())
       each_voxel(*old->second, [&](Int3 cell, Voxel voxel) { cells[cell] = voxel; });
     for (const Stroke* stroke : by_chunk.at(key))
       draw(*stroke, to_space, Double3(chunk_at(key)) * side, cells);
-    jobs[i]->second = cells.packed();
+    result = cells.packed();
   });
   // A renderer rebuilds each chunk that is put, so those that are as they were are left alone.
   std::erase_if(results, [&](const auto& entry) {

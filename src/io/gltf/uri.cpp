@@ -1,44 +1,12 @@
 #include "io/gltf/uri.hpp"
 
-#include <array>
 #include <charconv>
 #include <cstdint>
 
 #include "base/fail.hpp"
+#include "io/base64.hpp"
 
 namespace voxlume::io::gltf {
-namespace {
-
-constexpr auto base64_digits = [] {
-  constexpr std::string_view alphabet = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
-  std::array<int, 256> digits{};
-  digits.fill(-1);
-  for (int i = 0; i < 64; ++i) digits[static_cast<unsigned char>(alphabet[i])] = i;
-  return digits;
-}();
-
-std::string decode_base64(std::string_view text) {
-  std::string bytes;
-  bytes.reserve(text.size() / 4 * 3);
-  std::uint32_t bits = 0;
-  int held = 0;
-  for (const char c : text) {
-    const int digit = base64_digits[static_cast<unsigned char>(c)];
-    if (digit < 0) {
-      if (c == '=' || c == '\n' || c == '\r' || c == ' ') continue;
-      fail("its data uri is not base64");
-    }
-    bits = bits << 6 | digit;
-    held += 6;
-    if (held >= 8) {
-      held -= 8;
-      bytes += static_cast<char>(bits >> held);
-    }
-  }
-  return bytes;
-}
-
-}  // namespace
 
 std::string percent_decode(std::string_view text) {
   std::string result;
@@ -57,7 +25,10 @@ std::string decode_data_uri(std::string_view uri) {
   const std::size_t comma = uri.find(',');
   if (comma == std::string_view::npos) fail("its data uri has no comma");
   const std::string_view data = uri.substr(comma + 1);
-  return uri.substr(0, comma).ends_with(";base64") ? decode_base64(data) : percent_decode(data);
+  if (!uri.substr(0, comma).ends_with(";base64")) return percent_decode(data);
+  std::optional<std::string> bytes = decode_base64(data);
+  if (!bytes) fail("its data uri is not base64");
+  return std::move(*bytes);
 }
 
 }  // namespace voxlume::io::gltf

@@ -24,11 +24,25 @@ void check_version(const Json& root) {
   }
 }
 
-/// The path under a key of a group of settings. Empty if there is none.
-std::filesystem::path read_setting_path(const Json& root, std::string_view group, std::string_view key,
-                                        const std::filesystem::path& folder) {
+/// What a key of a group of settings holds, unless that is null.
+const Json* find_setting(const Json& root, std::string_view group, std::string_view key) {
   const Json* json = root.find(group) != nullptr ? root.at(group).find(key) : nullptr;
-  return json == nullptr || json->is(Json::Type::null) ? "" : read_path(*json, folder);
+  return json == nullptr || json->is(Json::Type::null) ? nullptr : json;
+}
+
+void read_map_and_cube(const Json& root, const std::filesystem::path& folder, const Data& data,
+                       Document& document) {
+  const Json *map = find_setting(root, "environment", "map"), *cube = find_setting(root, "film", "cube");
+  if (map != nullptr && map->is(Json::Type::object)) {
+    document.settings.environment.map = std::make_shared<const Image>(data.image(*map));
+  } else if (map != nullptr) {
+    document.map = read_path(*map, folder);
+  }
+  if (cube != nullptr && cube->is(Json::Type::object)) {
+    document.settings.film.cube = std::make_shared<const ColorCube>(data.cube(*cube));
+  } else if (cube != nullptr) {
+    document.cube = read_path(*cube, folder);
+  }
 }
 
 NamedCamera read_camera(const Json& json, Camera camera) {
@@ -47,19 +61,22 @@ Document read_document(const std::filesystem::path& path, Library& library) {
 
   Document document;
   read_members(*root, document.settings,
-               {"version", "materials", "objects", "lights", "cameras", "environment.map", "film.cube"});
-  document.map = read_setting_path(*root, "environment", "map", path.parent_path());
-  document.cube = read_setting_path(*root, "film", "cube", path.parent_path());
+               {"version", "materials", "objects", "lights", "cameras", "data", "usual_up", "environment.map",
+                "film.cube"});
+  Data data(root->find("data"), library.scene());
+  read_map_and_cube(*root, path.parent_path(), data, document);
+  if (const Json* up = root->find("usual_up"); up != nullptr && up->choice("axis", {"y", "z"}) == 1)
+    document.usual_up = UpAxis::z;
   validate(document.settings);
   if (const Json* cameras = root->find("cameras")) {
     for (const Json& json : cameras->members()) {
       document.cameras.push_back(read_camera(json, document.settings.camera));
     }
   }
-  Materials materials(library, path.parent_path());
+  Materials materials(library, data, path.parent_path());
   if (const Json* named = root->find("materials")) materials.define(*named);
   if (const Json* objects = root->find("objects")) {
-    document.model = read_objects(*objects, path.parent_path(), materials, library);
+    document.model = read_objects(*objects, path.parent_path(), materials, data, library);
   }
   if (const Json* lights = root->find("lights")) {
     for (const Json& json : lights->elements()) read_light(json, document.model);
@@ -73,6 +90,7 @@ Scene read_scene_file(const std::filesystem::path& path) {
   Scene scene;
   scene_file::Library library(scene, path);
   scene_file::Document document = scene_file::read_document(path, library);
+  library.paint_grids();
   scene_file::expand(document.model, scene);
   scene.settings = document.settings;
   if (!document.map.empty()) {
@@ -83,6 +101,7 @@ Scene read_scene_file(const std::filesystem::path& path) {
     scene.settings.film.cube = std::make_shared<const ColorCube>(load_cube(document.cube));
     scene.sources.push_back(document.cube);
   }
+  scene.usual_up = document.usual_up;
   scene.cameras = std::move(document.cameras);
   return scene;
 }

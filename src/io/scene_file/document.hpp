@@ -15,6 +15,7 @@ struct Document {
   Model model;
   Settings settings;
   std::vector<NamedCamera> cameras;
+  UpAxis usual_up = UpAxis::y;
   /// Of `environment.map` and `film.cube`, which are not read for a file that is only placed.
   std::filesystem::path map, cube;
 };

@@ -25,6 +25,12 @@ const Json& Json::as(Type type) const {
   return *this;
 }
 
+int Json::integer(int lowest, int highest) const {
+  if (number() < lowest || number() > highest || number() != std::floor(number()))
+    refuse(fmt::format("expected a whole number from {} to {}", lowest, highest));
+  return static_cast<int>(number());
+}
+
 const Json* Json::find(std::string_view key) const {
   const auto member = std::ranges::find(members(), key, &Json::key);
   return member == members().end() ? nullptr : &*member;

@@ -31,6 +31,7 @@ class Json {
 
   [[nodiscard]] bool flag() const { return as(Type::flag).number_ != 0; }
   [[nodiscard]] double number() const { return as(Type::number).number_; }
+  [[nodiscard]] int integer(int lowest, int highest) const;
   [[nodiscard]] const std::string& string() const { return as(Type::string).string_; }
   [[nodiscard]] const std::list<Json>& elements() const { return as(Type::array).children_; }
   /// In the file's order.
@@ -61,5 +62,8 @@ class Json {
   std::string string_;
   std::list<Json> children_;
 };
+
+/// In quotes, with U+FFFD for bytes that are not UTF-8.
+std::string json_string(std::string_view text);
 
 }  // namespace voxlume::io::scene_file

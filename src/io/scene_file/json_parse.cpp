@@ -24,8 +24,8 @@ class Json::Builder {
   bool end_object() { return close(); }
   bool end_array() { return close(); }
 
-  bool string(const std::string& value) {
-    next(Type::string).string_ = value;
+  bool string(std::string& value) {
+    next(Type::string).string_ = std::move(value);
     return true;
   }
 
@@ -88,6 +88,10 @@ std::unique_ptr<const Json> Json::parse(std::string_view text) {
   nlohmann::json::sax_parse(text, &builder, nlohmann::json::input_format_t::json, /*strict=*/true,
                             /*ignore_comments=*/true);
   return root;
+}
+
+std::string json_string(std::string_view text) {
+  return nlohmann::json(text).dump(-1, ' ', /*ensure_ascii=*/false, nlohmann::json::error_handler_t::replace);
 }
 
 }  // namespace voxlume::io::scene_file

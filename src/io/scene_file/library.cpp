@@ -9,6 +9,16 @@
 namespace voxlume::io::scene_file {
 namespace {
 
+/// By the boxes of all the shapes of a scene.
+constexpr int most_chunks_touched = 1'000'000;
+
+template <class Pixel, class Level>
+Heights levels_of(const Raster<Pixel>& picture, const Level& level) {
+  Raster<float> levels(picture.width, picture.height);
+  std::ranges::transform(picture.pixels, levels.pixels.begin(), level);
+  return std::make_shared<const Raster<float>>(std::move(levels));
+}
+
 /// The same for every spelling of a path. A link to a file keeps its own name, because the paths inside
 /// the file start from the link's folder.
 std::filesystem::path identity(const std::filesystem::path& path) {
@@ -70,6 +80,30 @@ Id<Bitmap> Library::bitmap(const std::filesystem::path& path) {
     }
   }
   return entry->second;
+}
+
+Heights Library::heights(const std::filesystem::path& path) {
+  Heights& levels = heights_[identity(path)];
+  if (levels) return levels;
+  scene_.sources.push_back(path);
+  if (const std::string kind = extension_of(path); kind == ".exr" || kind == ".pfm" || kind == ".hdr")
+    return levels = levels_of(load_image(path), [](Color c) { return (c.x + c.y + c.z) / 3; });
+  return levels = levels_of(load_bitmap(path),
+                            [](Rgba8 c) { return static_cast<float>(c.r + c.g + c.b) / (3 * 255); });
+}
+
+Id<VoxelGrid> Library::grid(Canvas canvas, int resolution) {
+  chunks_touched_ += canvas.chunks_touched(resolution);
+  if (chunks_touched_ > most_chunks_touched) {
+    fail("the boxes of the scene's shapes touch more than {} chunks of 32x32x32; lower the resolution",
+         most_chunks_touched);
+  }
+  return paintings_.emplace_back(Painting{scene_.add(VoxelGrid{}), std::move(canvas), resolution}).grid;
+}
+
+void Library::paint_grids() {
+  for (const Painting& painting : std::exchange(paintings_, {}))
+    scene_.edit(painting.grid) = painting.canvas.grid(painting.resolution);
 }
 
 Id<Mesh> Library::rectangle() {

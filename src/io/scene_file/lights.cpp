@@ -12,14 +12,14 @@ PointLight read_point(const Json& json) {
     if (const Json* member = json.find(key))
       member->refuse(R"(a light with this key needs the "type" "spot")");
   }
-  PointLight light;
-  read_members(json, light, {"type"});
+  PointLight light{.visible = read_visible(json)};
+  read_members(json, light, {"type", "visible"});
   return light;
 }
 
 PointLight read_spot(const Json& json) {
-  PointLight light;
-  read_members(json, light, {"type", "target"});
+  PointLight light{.visible = read_visible(json)};
+  read_members(json, light, {"type", "visible", "target"});
   const Json* target = json.find("target");
   if ((target != nullptr) == light.direction.has_value())
     json.refuse(R"(a spot needs either a "direction" or a "target")");
@@ -31,8 +31,8 @@ PointLight read_spot(const Json& json) {
 }
 
 DirectionalLight read_directional(const Json& json) {
-  DirectionalLight light;
-  read_members(json, light, {"type"});
+  DirectionalLight light{.visible = read_visible(json)};
+  read_members(json, light, {"type", "visible"});
   if (!is_finite(normalize(light.direction))) json.refuse("it points nowhere");
   return light;
 }

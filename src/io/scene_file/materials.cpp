@@ -9,15 +9,6 @@
 namespace voxlume::io::scene_file {
 namespace {
 
-constexpr std::array texture_slots{
-    std::pair{"color_texture", &Material::color_texture},
-    std::pair{"emission_texture", &Material::emission_texture},
-    std::pair{"roughness_metallic_texture", &Material::roughness_metallic_texture},
-    std::pair{"normal_texture", &Material::normal_texture},
-    std::pair{"coat_normal_texture", &Material::coat_normal_texture},
-    std::pair{"anisotropy_direction_texture", &Material::anisotropy_direction_texture},
-};
-
 /// Parameters for which 1 is no natural top, so that a texture multiplies the value that they have.
 constexpr auto measures =
     std::to_array<std::string_view>({"ior", "coat_ior", "film_ior", "metal_eta", "metal_k",
@@ -30,9 +21,7 @@ float read_factor(const Json& json) {
   return static_cast<float>(json.number());
 }
 
-Wrap read_wrap(const Json& json) {
-  return static_cast<Wrap>(json.choice("wrap", {"repeat", "clamp", "mirror"}));
-}
+Wrap read_wrap(const Json& json) { return static_cast<Wrap>(json.choice("wrap", wrap_names)); }
 
 Float2 read_pair(const Json& json) {
   const std::vector<double> uv =
@@ -42,6 +31,17 @@ Float2 read_pair(const Json& json) {
 }
 
 }  // namespace
+
+Material unpainted(const Material& textured, Material start) {
+  if (textured.color_texture.bitmap) start.color = {1, 1, 1};
+  if (textured.emission_texture.bitmap) start.emission = {1, 1, 1};
+  if (textured.roughness_metallic_texture.bitmap) start.roughness = start.metallic = 1;
+  for (const auto& [parameter, texture] : textured.textures) {
+    if (texture.bitmap && std::ranges::count(measures, parameter) == 0)
+      set_parameter_value(start, parameter, 1.0);
+  }
+  return start;
+}
 
 void Materials::define(const Json& object) {
   definitions_ = &object;
@@ -89,9 +89,12 @@ Id<Material> Materials::read_blend(const Json& layers, const std::string& name) 
   return library_.scene().add(std::move(blend));
 }
 
-Id<Material> Materials::read_material(const Json& json, const std::string& name) {
+Id<Material> Materials::read_material(const Json& json, const std::string& key) {
+  const Json* own_name = json.find("name");
+  const std::string& name = own_name != nullptr ? own_name->string() : key;
   if (is_blend(json)) {
-    if (json.members().size() > 1) json.refuse(R"(a material with "layers" takes no other key)");
+    if (json.members().size() > (own_name != nullptr ? 2 : 1))
+      json.refuse(R"(a material with "layers" takes no other key)");
     return read_blend(json.at("layers"), name);
   }
   const Json* type = json.find("type");
@@ -101,31 +104,28 @@ Id<Material> Materials::read_material(const Json& json, const std::string& name)
     material = at_place(*type, [&] { return material_preset(preset); });
   }
   material.name = name;
-  std::vector<std::string> other_keys{"type", "layers"};
-  for (const auto& [key, slot] : texture_slots) {
-    other_keys.emplace_back(key);
-    if (const Json* texture = json.find(key)) material.*slot = read_texture(*texture);
+  std::vector<std::string> other_keys{"type", "layers", "name"};
+  for (const auto& [slot_key, slot] : texture_slots) {
+    if (const Json* texture = json.find(other_keys.emplace_back(slot_key)))
+      material.*slot = read_texture(*texture);
   }
-  // A texture multiplies its factor, and should show as it was painted unless the file gives one.
-  if (material.color_texture.bitmap) material.color = {1, 1, 1};
-  if (material.emission_texture.bitmap) material.emission = {1, 1, 1};
-  if (material.roughness_metallic_texture.bitmap) material.roughness = material.metallic = 1;
   for (const std::string& parameter : textured_parameters()) {
     const Json* given = json.find(other_keys.emplace_back(parameter + "_texture"));
     const Texture texture = given != nullptr ? read_texture(*given) : Texture{};
-    if (!texture.bitmap) continue;
-    material.textures[parameter] = texture;
-    if (std::ranges::count(measures, parameter) == 0) set_parameter_value(material, parameter, 1.0);
+    if (texture.bitmap) material.textures[parameter] = texture;
   }
+  material = unpainted(material, material);
   read_members(json, material, other_keys);
   return library_.scene().add(std::move(material));
 }
 
 Texture Materials::read_texture(const Json& json) {
   if (!json.is(Json::Type::object)) return {library_.bitmap(read_path(json, folder_))};
-  json.allow_keys(
-      {"file", "wrap", "nearest", "scale", "rotation", "offset", "channel", "low", "high", "compress"});
-  Texture texture{library_.bitmap(read_path(json.at("file"), folder_))};
+  json.allow_keys({"file", "wrap", "nearest", "scale", "rotation", "offset", "channel", "low", "high",
+                   "compress", "data", "u_axis", "v_axis", "second_uvs"});
+  const bool held = json.find("data") != nullptr;
+  if (held && json.find("file") != nullptr) json.refuse(R"(it takes a "file" or "data", not both)");
+  Texture texture{held ? data_.bitmap(json) : library_.bitmap(read_path(json.at("file"), folder_))};
   if (const Json* wrap = json.find("wrap")) {
     const bool per_axis = wrap->is(Json::Type::array);
     if (per_axis && wrap->elements().size() != 2) wrap->refuse("expected one name, or an array of 2");
@@ -137,8 +137,17 @@ Texture Materials::read_texture(const Json& json) {
   const Json *scale = json.find("scale"), *rotation = json.find("rotation");
   set_axes(texture, scale != nullptr ? read_pair(*scale) : Float2{1, 1},
            rotation != nullptr ? radians(std::fmod(rotation->number(), 360)) : 0);
+  for (const auto& [key, axis] :
+       {std::pair{"u_axis", &texture.u_axis}, std::pair{"v_axis", &texture.v_axis}}) {
+    const Json* given = json.find(key);
+    if (given == nullptr) continue;
+    if (scale != nullptr || rotation != nullptr)
+      given->refuse("an axis cannot be used with scale or rotation");
+    *axis = read_pair(*given);
+  }
+  if (const Json* second = json.find("second_uvs")) texture.second_uvs = second->flag();
   if (const Json* channel = json.find("channel"))
-    texture.channel = static_cast<Channel>(channel->choice("channel", {"red", "green", "blue", "alpha"}));
+    texture.channel = static_cast<Channel>(channel->choice("channel", channel_names));
   if (const Json* low = json.find("low")) texture.low = read_factor(*low);
   if (const Json* high = json.find("high")) texture.high = read_factor(*high);
   if (const Json* compress = json.find("compress")) texture.compress = compress->flag();

@@ -21,6 +21,12 @@ decltype(auto) at_place(const Json& place, const Work& work) {
   }
 }
 
+/// Of an object or a light.
+inline bool read_visible(const Json& object) {
+  const Json* visible = object.find("visible");
+  return visible == nullptr || visible->flag();
+}
+
 /// The keys of the object that holds the parameters whose names start with `prefix`.
 template <class Owner>
 std::vector<std::string> keys_under(const std::string& prefix) {

@@ -16,15 +16,17 @@ class Expander {
   void add(const Placement& outer) {
     for (Object object : outer.model->objects) {
       object.transform = outer.transform * object.transform;
+      object.visible = object.visible && outer.visible;
       if (outer.material) {
         object.material = outer.material;
         if (auto* grid = std::get_if<Id<VoxelGrid>>(&object.shape)) *grid = repainted(*grid, outer.material);
       }
       scene_.add(object);
     }
-    add_lights(*outer.model, outer.transform);
+    if (outer.visible) add_lights(*outer.model, outer.transform);
     for (const Placement& inner : outer.model->placements) {
-      add({inner.model, outer.transform * inner.transform, outer.material ? outer.material : inner.material});
+      add({inner.model, outer.transform * inner.transform, outer.material ? outer.material : inner.material,
+           outer.visible && inner.visible});
     }
   }
 
@@ -41,7 +43,8 @@ class Expander {
     // These reach everything, so a hundred copies of a chair must not bring a hundred suns.
     if (model.directional_lights.empty() || !files_with_suns_.insert(model.file).second) return;
     for (const DirectionalLight& light : model.directional_lights)
-      scene_.add(DirectionalLight{normalize(transform.vector(light.direction)), light.irradiance});
+      scene_.add(
+          DirectionalLight{normalize(transform.vector(light.direction)), light.irradiance, light.visible});
   }
 
   /// A grid names its own materials, so an override needs a copy. The copy shares the voxels.

@@ -16,6 +16,7 @@ struct Placement {
   const Model* model = nullptr;
   Transform transform{};
   Id<Material> material{};  ///< Takes the place of all the model's own.
+  bool visible = true;
 };
 
 struct Model {

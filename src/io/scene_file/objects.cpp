@@ -4,65 +4,76 @@
 
 #include "base/fail.hpp"
 #include "io/scene_file/members.hpp"
+#include "io/scene_file/shapes.hpp"
 #include "io/scene_file/transform.hpp"
-#include "scene/limits.hpp"
 
 namespace voxlume::io::scene_file {
 namespace {
 
-enum class Type { file, sphere, rectangle, box };
+enum class Type { file, sphere, rectangle, box, voxels, mesh, grid };
 
 /// Checks the keys too, since the type decides which there may be.
 Type read_type(const Json& json) {
-  constexpr std::array own_keys{"file", "radius", "size", "size"};
+  static const std::vector<std::string> names{"file", "sphere", "rectangle", "box", "voxels", "mesh", "grid"};
+  static const auto keys = [] {
+    std::array<std::vector<std::string>, 7> lists{{{"file", "variant"},
+                                                   {"radius"},
+                                                   {"size"},
+                                                   {"size"},
+                                                   {"shapes", "resolution", "bounds"},
+                                                   {"data"},
+                                                   {"data"}}};
+    for (std::vector<std::string>& list : lists)
+      list.insert(list.end(),
+                  {"type", "material", "layers", "translate", "rotate", "scale", "matrix", "visible"});
+    return lists;
+  }();
   const Json* name = json.find("type");
-  const std::size_t type = name == nullptr ? 0 : name->choice("type", {"file", "sphere", "rectangle", "box"});
+  const std::size_t type = name == nullptr ? 0 : name->choice("type", names);
   if (name == nullptr && (json.find("radius") != nullptr || json.find("size") != nullptr)) {
     json.refuse("a shape needs a \"type\": sphere, rectangle or box");
   }
-  std::vector<std::string> keys{"type",      own_keys[type], "material", "layers",
-                                "translate", "rotate",       "scale",    "matrix"};
-  if (static_cast<Type>(type) == Type::file) keys.emplace_back("variant");
-  json.allow_keys(keys);
+  if (name == nullptr && json.find("shapes") != nullptr) json.refuse(R"("shapes" need the "type" "voxels")");
+  json.allow_keys(keys[type]);
   return static_cast<Type>(type);
-}
-
-/// `count` lengths, given one by one or as one number for all. Each is 1 without `json`.
-std::vector<double> read_lengths(const Json* json, std::size_t count) {
-  std::vector<double> lengths(count, 1);
-  if (json == nullptr) return lengths;
-  lengths =
-      count > 1 && json->is(Json::Type::array) ? json->numbers(count) : std::vector(count, json->number());
-  if (std::ranges::min(lengths) <= 0 || std::ranges::max(lengths) > limits::coordinate) {
-    json->refuse(fmt::format("a length must be above 0 and at most {:g}", limits::coordinate));
-  }
-  return lengths;
 }
 
 }  // namespace
 
-Model read_objects(const Json& array, const std::filesystem::path& folder, Materials& materials,
+Model read_objects(const Json& array, const std::filesystem::path& folder, Materials& materials, Data& data,
                    Library& library) {
   Model model;
   for (const Json& json : array.elements()) {
     const Type type = read_type(json);
-    const Transform transform = read_transform(json);
+    // Other formats flatten things by a scale of 0, and a scene that is saved must be read again.
+    const Transform transform = read_transform(json, type == Type::sphere || type >= Type::mesh);
     const Id<Material> material = materials.of_object(json);
+    const auto add = [&](const Shape& shape, const Transform& inner = {}) {
+      model.objects.push_back({shape, material, transform * inner, read_visible(json)});
+    };
     if (type == Type::file) {
       const std::filesystem::path path = read_path(json.at("file"), folder);
       const Json* variant = json.find("variant");
       const LoadOptions options{.variant = variant != nullptr ? variant->string() : ""};
-      at_place(json.at("file"), [&] { model.place({&library.model(path, options), transform, material}); });
+      const bool visible = read_visible(json);
+      at_place(json.at("file"), [&] {
+        model.place({&library.model(path, options), transform, material, visible});
+      });
     } else if (type == Type::sphere) {
-      model.objects.push_back({Sphere{read_lengths(json.find("radius"), 1)[0]}, material, transform});
+      add(Sphere{read_lengths(json.find("radius"), 1)[0]});
     } else if (type == Type::rectangle) {
       const auto size = read_lengths(json.find("size"), 2);
-      model.objects.push_back(
-          {library.rectangle(), material, transform * Transform::scale({size[0], 1, size[1]})});
-    } else {
+      add(library.rectangle(), Transform::scale({size[0], 1, size[1]}));
+    } else if (type == Type::box) {
       const auto size = read_lengths(json.find("size"), 3);
-      model.objects.push_back(
-          {library.box(), material, transform * Transform::scale({size[0], size[1], size[2]})});
+      add(library.box(), Transform::scale({size[0], size[1], size[2]}));
+    } else if (type == Type::voxels) {
+      const Object painted = read_shapes(json, material, folder, materials, library);
+      add(painted.shape, painted.transform);
+    } else if (type == Type::mesh) {
+      add(data.mesh(json));
+    } else {
+      add(data.grid(json, [&](const Json& block) { return materials.resolve(block); }));
     }
   }
   return model;

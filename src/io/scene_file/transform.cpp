@@ -1,5 +1,8 @@
 #include "io/scene_file/transform.hpp"
 
+#include "base/fail.hpp"
+#include "scene/limits.hpp"
+
 namespace voxlume::io::scene_file {
 namespace {
 
@@ -38,13 +41,12 @@ Transform read_matrix(const Json& json) {
     }
     ++axis;
   }
-  if (result.determinant() == 0) json.refuse("the matrix has no inverse");
   return result;
 }
 
 }  // namespace
 
-Transform read_transform(const Json& object) {
+Transform read_transform(const Json& object, bool may_be_flat) {
   const Json* scale = object.find("scale");
   const Json* rotate = object.find("rotate");
   const Json* translate = object.find("translate");
@@ -52,13 +54,26 @@ Transform read_transform(const Json& object) {
     if (scale != nullptr || rotate != nullptr || translate != nullptr) {
       matrix->refuse("a matrix cannot be used with scale, rotate or translate");
     }
-    return read_matrix(*matrix);
+    const Transform result = read_matrix(*matrix);
+    if (!may_be_flat && result.determinant() == 0) matrix->refuse("the matrix has no inverse");
+    return result;
   }
   Transform result;
   if (scale != nullptr) result = read_scale(*scale);
   if (rotate != nullptr) result = read_rotation(*rotate) * result;
   if (translate != nullptr) result = Transform::translate(translate->vector()) * result;
   return result;
+}
+
+std::vector<double> read_lengths(const Json* json, std::size_t count) {
+  std::vector<double> lengths(count, 1);
+  if (json == nullptr) return lengths;
+  lengths =
+      count > 1 && json->is(Json::Type::array) ? json->numbers(count) : std::vector(count, json->number());
+  if (std::ranges::min(lengths) <= 0 || std::ranges::max(lengths) > limits::coordinate) {
+    json->refuse(fmt::format("a length must be above 0 and at most {:g}", limits::coordinate));
+  }
+  return lengths;
 }
 
 }  // namespace voxlume::io::scene_file

@@ -42,4 +42,25 @@ std::vector<NamedCamera> cameras_of(const Document& document) {
   return cameras;
 }
 
+std::optional<Dictionary> properties_of(const Camera& camera, const Transform& to_file) {
+  if (!camera.eye || !camera.target || !is_flat(camera.projection)) return std::nullopt;
+  const Transform upright = to_y_up * to_file;
+  const Double3 offset = upright.vector(*camera.eye - *camera.target), back = normalize(offset);
+  const Double3 right = normalize(cross(upright.vector(camera.up), back));
+  if (!is_finite(right)) return std::nullopt;
+  // A radius of 1 or less would mark an unused slot.
+  const double radius = std::max(length(offset), 2.0), yaw = std::atan2(back.x, back.z);
+  const Double3 focus = to_y_up.inverse().point(upright.point(*camera.eye) - back * radius);
+  const Double3 level{std::cos(yaw), 0, -std::sin(yaw)};
+  const double roll = std::atan2(dot(right, cross(back, level)), dot(right, level));
+  const Double3 angle =
+      Double3{-std::asin(std::clamp(back.y, -1.0, 1.0)), yaw, std::abs(roll) < 1e-9 ? 0 : roll} / radians(1);
+  const auto text = [](Double3 v) { return fmt::format("{:.10g} {:.10g} {:.10g}", v.x, v.y, v.z); };
+  return Dictionary{{{"_mode", camera.projection == Projection::orthographic ? "orth" : "pers"},
+                     {"_focus", text(focus)},
+                     {"_angle", text(angle)},
+                     {"_radius", fmt::format("{:.10g}", radius)},
+                     {"_fov", fmt::format("{}", camera.fov_degrees)}}};
+}
+
 }  // namespace voxlume::io::vox

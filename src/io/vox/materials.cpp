@@ -6,6 +6,8 @@
 #include <cmath>
 #include <initializer_list>
 
+#include "scene/srgb.hpp"
+
 namespace voxlume::io::vox {
 namespace {
 
@@ -80,6 +82,45 @@ void make_glass(const Dictionary& properties, float transmission, Material& mate
   for (int i = 0; i < 3; ++i) material.color[i] = std::pow(color[i], 1 - transmission / 2);
 }
 
+/// The colour that `fill` would turn into the material's medium.
+Color medium_color(const Material& material) {
+  Color color;
+  for (int i = 0; i < 3; ++i) {
+    color[i] = 1 + std::log(material.attenuation_color[i]);
+    if (material.scattering == 0) continue;
+    float low = 0, high = 1;
+    while (high - low > 1e-6f)
+      (collision_albedo((low + high) / 2) < material.scattering_color[i] ? low : high) = (low + high) / 2;
+    color[i] = low;
+  }
+  return color;
+}
+
+/// The colour of the palette, and the sliders of glass or of a cloud.
+Color unmake_glass(const Material& material, double cell_size, Sliders& sliders) {
+  constexpr Color white{1, 1, 1};
+  sliders.glass = material.transmission;
+  const float density = material.scattering > 0               ? material.scattering
+                        : material.attenuation_color != white ? 1 / material.attenuation_distance
+                                                              : 0;
+  sliders.density = std::min(static_cast<float>(density * cell_size), 1.0f);
+  sliders.scatters = material.scattering > 0 ? 1 : 0;
+  sliders.mean_cosine = sliders.scatters * material.scattering_anisotropy;
+  sliders.cloud = material.ior == 1 && material.transmission == 1 && material.specular == 0 ? 1 : 0;
+  if (material.color == white && density > 0) return medium_color(material);
+  Color color;
+  for (int i = 0; i < 3; ++i) color[i] = std::pow(material.color[i], 1 / (1 - material.transmission / 2));
+  return color;
+}
+
+/// What a metal with a complex index reflects head on.
+Color reflectance(const Material& material) {
+  constexpr Color one{1, 1, 1};
+  const Color n = material.metal_eta, k = material.metal_k;
+  const Color over = (n - one) * (n - one) + k * k, under = (n + one) * (n + one) + k * k;
+  return {over.x / under.x, over.y / under.y, over.z / under.z};
+}
+
 }  // namespace
 
 // A material keeps the sliders of the types that it once had, so its type decides which of them count.
@@ -88,10 +129,7 @@ void make_glass(const Dictionary& properties, float transmission, Material& mate
 Material material_of(const Document& document, int index) {
   const Dictionary& properties = document.materials[index];
   const std::string_view type = properties.text("_type");
-  const Rgba8 swatch = document.palette[index];
-  const auto linear = [](std::uint8_t value) { return srgb_to_linear(static_cast<float>(value) / 255); };
-  Material material{.name = fmt::format("palette {}", index),
-                    .color = {linear(swatch.r), linear(swatch.g), linear(swatch.b)}};
+  Material material{.name = fmt::format("palette {}", index), .color = linear_of(document.palette[index])};
 
   if (type == "_media") {
     Material cloud = material_preset("cloud");
@@ -123,6 +161,67 @@ Material material_of(const Document& document, int index) {
   material.roughness = slider(properties, {"_rough"});
   material.ior = index_of_refraction(properties);
   return material;
+}
+
+Sliders sliders_of(const Material& material, double cell_size, Rgba8& swatch) {
+  Sliders sliders{.metal = material.metallic};
+  Color color = material.transmission > 0 ? unmake_glass(material, cell_size, sliders) : material.color;
+  if (material.metallic > 0 && material.metal_k != Color{}) color = color * reflectance(material);
+  if (material.specular > 0.5f || material.coat > 0.5f || sliders.metal > 0 || sliders.glass > 0) {
+    sliders.gloss = 1;
+    sliders.roughness =
+        material.coat > 0.5f && sliders.metal == 0 ? material.coat_roughness : material.roughness;
+    sliders.ior = std::clamp(material.ior, 1.0f, 3.0f);
+  }
+  // A voxel glows in its own colour. Where the two differ, the glow wins unless it is faint.
+  const Color emission = material.unlit ? color : material.emission;
+  if (const float peak = max_component(emission); peak > 0) {
+    const bool alike = length(color / max_component(color) - emission / peak) < 0.01f;
+    if (!alike && peak > max_component(color) / 2) color = emission / std::max(peak, 1.0f);
+    sliders.brightness = peak / max_component(color);
+  }
+  swatch = srgb_of(color);
+  return sliders;
+}
+
+double distance(const Sliders& a, const Sliders& b) {
+  const auto apart = [&](float Sliders::*slider) { return std::abs(a.*slider - b.*slider); };
+  return apart(&Sliders::metal) + apart(&Sliders::glass) + apart(&Sliders::cloud) + apart(&Sliders::density) +
+         std::abs(std::log2((0.25 + a.brightness) / (0.25 + b.brightness))) / 2 +
+         (apart(&Sliders::gloss) + apart(&Sliders::roughness) + apart(&Sliders::ior) +
+          apart(&Sliders::scatters) + apart(&Sliders::mean_cosine)) /
+             4;
+}
+
+Dictionary properties_of(const Sliders& sliders) {
+  Dictionary properties;
+  const auto set = [&](const char* key, float value) {
+    if (value != 0) properties.entries[key] = fmt::format("{:.6g}", value);
+  };
+  const bool glows = sliders.brightness > 0, clear = sliders.glass > 0;
+  properties.entries["_type"] = sliders.gloss == 0                      ? (glows ? "_emit" : "_diffuse")
+                                : glows || (clear && sliders.metal > 0) ? "_blend"
+                                : sliders.cloud > 0                     ? "_media"
+                                : clear                                 ? "_glass"
+                                                                        : "_metal";
+  set("_rough", sliders.roughness);
+  set("_metal", sliders.metal);
+  set("_trans", sliders.glass);
+  set("_alpha", sliders.glass);
+  set("_d", sliders.density);
+  set("_media", sliders.scatters);
+  set("_g", sliders.mean_cosine);
+  if (sliders.scatters > 0) properties.entries["_media_type"] = "_scatter";
+  if (sliders.gloss > 0) {
+    set("_ri", sliders.ior);
+    set("_ior", sliders.ior - 1);
+  }
+  if (glows) {
+    const float flux = std::clamp(std::ceil(std::log2(sliders.brightness) / 2 - 1e-5f), 0.0f, 5.0f);
+    set("_flux", flux);
+    set("_emit", std::min(sliders.brightness / std::pow(4.0f, flux), 1.0f));
+  }
+  return properties;
 }
 
 }  // namespace voxlume::io::vox
