@@ -41,8 +41,8 @@ Scene gallery() {
     terrain.add_to(scene, resolution, Transform::translate({x, 0, 0}));
     x += 46;
   }
-  carved_cube().add_to(scene, 48, Transform::translate({0, 0, 46}) * Transform::scale({10, 10, 10}));
-  scene.settings.camera = {.azimuth_degrees = 20, .elevation_degrees = 26};
+  carved_cube().add_to(scene, 48, Transform::translate({-12, 0, 58}) * Transform::scale({10, 10, 10}));
+  scene.settings.camera = {.azimuth_degrees = 14, .elevation_degrees = 32};
   return scene;
 }
 

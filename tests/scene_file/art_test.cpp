@@ -163,7 +163,7 @@ TEST_F(Art, MistakesAmongShapesAreNamed) {
            {R"("shapes": [{"type": "height_field", "heights": [[1], [1, 2]]}])", "heights[1]"},
            {R"("shapes": [], "resolution": 0.5)", "resolution: expected a whole number"},
            {R"("shapes": [{"type": "box"}], "resolution": 4000)", "lower the resolution"}})
-    EXPECT_THAT([&, &text = members] { load_shapes(text); }, fails_with(message));
+    EXPECT_THAT(([this, text = members] { load_shapes(text); }), fails_with(message));
 }
 
 TEST_F(Art, APaletteKeepsFewColoursAndPartsGroups) {

@@ -12,7 +12,7 @@ using namespace voxlume::shapes;
 
 constexpr Bounds plot{{-104, 0, -64}, {104, 112, 64}};
 constexpr int resolution = 208;
-constexpr double lake = 13, terrace = 24;
+constexpr double lake = 13, terrace = 25;
 constexpr Double3 summit{-52, 0, -34}, temple{52, terrace, -18};
 
 constexpr Int3 vermilion{214, 58, 36}, slate{52, 78, 88}, plaster{240, 230, 208}, granite{168, 164, 156},
@@ -42,7 +42,7 @@ double ground(double x, double z) {
   const double gullies =
       noise({(x - summit.x) / (out + 4) * 5, out / 40, (z - summit.z) / (out + 4) * 5}, 3, 2);
   const double mountain = std::min(82 * std::exp(-out / 27) * (0.9 + 0.2 * gullies), 62.0);
-  const double land = 11 + 7 * noise({x / 30, 0, z / 30}, 7, 3) + mountain + 10 * bump(x, z, temple, 44);
+  const double land = 13 + 7 * noise({x / 30, 0, z / 30}, 7, 3) + mountain + 10 * bump(x, z, temple, 44);
   const double wet = 1.5 * bump(x, z, {-14, 0, 56}, 38) + 1.1 * bump(x, z, {30, 0, 62}, 24) +
                      0.95 * bump(x, 0, {stream_x(z), 0, 0}, 9);
   return std::lerp(land, 5.0, std::min(wet, 1.0));
@@ -80,13 +80,14 @@ class Garden {
                              .transmission = 1,
                              .ior = 1.33f})),
         gold_(block(scene, material_preset("gold"))),
-        paper_(block(scene, {.name = "lit paper", .emission = {3.2f, 1.7f, 0.5f}})) {
+        paper_(block(scene,
+                     {.name = "lit paper", .color = {0.3f, 0.2f, 0.1f}, .emission = {3.4f, 1.35f, 0.22f}})) {
     add_land();
     add_woods();
     add_temple();
     add_gate({-10, 4, 44});
     add_bridge({stream_x(12), lake, 12});
-    for (const auto& [x, z] : {std::pair{-12.0, 6.0}, {40, 20}, {66, 22}, {-58, 40}})
+    for (const auto& [x, z] : {std::pair{-42.0, 22.0}, {40, 20}, {66, 22}, {-62, 52}})
       add_lantern({x, ground(x, z), z});
   }
 
@@ -151,7 +152,7 @@ class Garden {
         continue;
       add_pine(roots.emplace_back(root), height);
     }
-    for (const Double3 tree : {Double3{-74, 11, 34}, {-90, 8, 50}, {-36, 8, 12}, {86, 11, 30}, {24, 7, -6}})
+    for (const Double3 tree : {Double3{-74, 11, 34}, {-90, 8, 50}, {-46, 7, 8}, {86, 11, 30}, {24, 7, -6}})
       add_blossom({tree.x, ground(tree.x, tree.z), tree.z}, tree.y, {232, 128, 164}, {255, 204, 218});
     for (const Double3 tree : {Double3{91, 8, 4}, {70, 6, 50}})
       add_blossom({tree.x, ground(tree.x, tree.z), tree.z}, tree.y, {200, 62, 30}, {248, 158, 48});
@@ -159,7 +160,7 @@ class Garden {
 
   /// A hollow pyramid whose sides sag, and whose corners turn up.
   void add_roof(Double3 foot, double side, double rise) {
-    canvas.paint(slab(foot, {side, rise + 4, side}, [=](Double3 p) {
+    canvas.paint(slab(foot, {side, rise + 4, side}, [=, this](Double3 p) {
       const double x = std::abs(p.x - foot.x) / side * 2, z = std::abs(p.z - foot.z) / side * 2;
       const double under = foot.y + rise * std::pow(1 - std::max(x, z), 1.5) + 2.6 * std::pow(x * z, 4);
       if (p.y < under || p.y > under + 2) return Voxel{};
@@ -242,9 +243,10 @@ Scene shapes() {
   Scene scene;
   Garden(scene).canvas.add_to(scene, resolution);
   Settings& settings = scene.settings;
-  settings.camera = {.eye = Double3{92, 128, 292}, .target = Double3{4, 32, 0}, .fov_degrees = 27};
+  settings.camera = {.eye = Double3{96, 124, 316}, .target = Double3{5, 34, 0}, .fov_degrees = 27};
   settings.sun.azimuth_degrees = -48;
-  settings.sun.elevation_degrees = 21;
+  settings.sun.elevation_degrees = 19;
+  settings.ground.color = {0.2f, 0.3f, 0.42f};
   return scene;
 }
 
