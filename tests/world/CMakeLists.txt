@@ -1,0 +1,1 @@
+voxlume_tests(world voxlume_samples)
