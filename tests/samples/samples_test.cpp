@@ -78,7 +78,7 @@ TEST(SampleAnimation, DependsOnTheTimeAlone) {
 }
 
 TEST(SampleAnimation, TheOccluderCirclesTheLampInFourSeconds) {
-  auto [scene, update] = cornell();
+  auto [scene, update, follow] = cornell();
   const Double3 start = poses(scene).back().origin, under_lamp{0, start.y, 0.2};
   update(scene, 2);
   EXPECT_NEAR(length((poses(scene).back().origin + start) / 2 - under_lamp), 0, 1e-9);
@@ -119,6 +119,28 @@ TEST(Cave, IsSealedAndAlwaysTheSame) {
     return Renderer({.device = DeviceKind::cpu}).render(scene).image.pixels;
   };
   EXPECT_EQ(all_round(0), all_round(100));
+}
+
+TEST(Sphereflake, EachSphereHasNineOfAThirdItsSizeThatTouchIt) {
+  const Scene scene = sphereflake({.sphereflake_depth = 3}).scene;
+  const auto& spheres = scene.all<Object>();
+  ASSERT_EQ(spheres.size(), 1u + 9 + 81 + 729);
+  const auto radius = [&](std::size_t i) { return std::get<Sphere>(spheres[i].shape).radius; };
+  for (std::size_t i = 0; i < spheres.size(); ++i) {
+    if (radius(i) < 0.1) continue;
+    int children = 0;
+    for (std::size_t k = i + 1; k < spheres.size(); ++k) {
+      const double gap =
+          length(spheres[i].transform.origin - spheres[k].transform.origin) - radius(i) - radius(k);
+      ASSERT_GT(gap, -1e-6) << i << " overlaps " << k;
+      if (gap < 1e-6 && std::abs(radius(i) - 3 * radius(k)) < 1e-6) ++children;
+    }
+    EXPECT_EQ(children, 9) << i;
+  }
+}
+
+TEST(Sphereflake, RefusesADepthOutOfRange) {
+  for (const int depth : {-1, 8}) EXPECT_THROW(sphereflake({.sphereflake_depth = depth}), Error);
 }
 
 class Sample : public ::testing::TestWithParam<std::string> {};

@@ -70,11 +70,22 @@ class StreamTraversal {
       lists.leaves = at_leaves_;
       for (Flight** f = at_leaves_; f != end; ++f) advance(**f, lists);
 
+      // Spheres are set aside only here, so that triangles do not pay for a fourth list at every step.
+      Flight** spheres_end = at_spheres_;
       end = lists.others;
       lists.others = elsewhere_;
       for (Flight** f = elsewhere_; f != end; ++f) {
-        if (Flight& flight = **f; visit_other(flight)) advance(flight, lists);
+        if (Flight& flight = **f; (flight.link & 7) == layout::link_spheres) {
+          *spheres_end++ = &flight;
+        } else if (visit_other(flight)) {
+          advance(flight, lists);
+        }
       }
+      for (Flight** f = at_spheres_; f != spheres_end; ++f) visit_spheres(**f);
+      if constexpr (query == Query::closest) {
+        for (Flight** f = at_spheres_; f != spheres_end; ++f) cull(**f);
+      }
+      for (Flight** f = at_spheres_; f != spheres_end; ++f) advance(**f, lists);
     }
   }
 
@@ -236,7 +247,6 @@ class StreamTraversal {
         if (next_waiting_ == waiting_count_) return false;
         launch(f);
         break;
-      case layout::link_spheres: visit_spheres(f); break;
       case layout::link_instance: enter_instance(f); break;
       default: leave_instance(f);
     }
@@ -259,7 +269,6 @@ class StreamTraversal {
     const Vec3 centers{load(leaf.centers[0]), load(leaf.centers[1]), load(leaf.centers[2])};
     const Float t = intersect_sphere(ray.origin, ray.direction, centers, load(leaf.radii));
     record(f, is_within(t, f.t), t, leaf.ids);
-    if (query == Query::closest) cull(f);
   }
 
   VOXLUME_KERNEL void enter_instance(Flight& f) {
@@ -294,6 +303,7 @@ class StreamTraversal {
   Hit* hits_;
   int waiting_count_ = 0, next_waiting_ = 0;
   Flight *at_nodes_[flight_count + 1], *at_leaves_[flight_count + 1], *elsewhere_[flight_count + 1];
+  Flight* at_spheres_[flight_count];
   std::int32_t waiting_[(max_packets + 1) * lane_count];
   Prepared prepared_[max_packets], in_instances_[flight_count / lane_count];
   Flight flights_[flight_count];

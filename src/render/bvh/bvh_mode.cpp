@@ -12,7 +12,7 @@ namespace voxlume::render {
 namespace {
 
 /// Plain boxes need little. The samples are for when neither a count nor a time is asked for.
-constexpr int usual_samples = 4, daylight_bounces = 2;
+constexpr int usual_samples = 8, daylight_bounces = 2;
 
 bool is_inside(const Still& still) {
   const Bounds& box = still.built.bounds();
@@ -48,8 +48,9 @@ void BvhMode::draw(const Still& still, const ProgressCallback& progress, Frame& 
   // Among boxes little of the sky would arrive, and a constant environment is flat or, more often, black.
   const Environment& environment = still.settings.environment;
   const bool inside = is_inside(still), self_lit = inside || (environment.radiance && !environment.map);
-  const float shrink = still.settings.bvh.shrink;
-  build_solids(still, {shrink, self_lit, boxes_around(level_->boxes, shrink, *still.camera.eye)}, frame);
+  SolidsLook look{still.settings.bvh.shrink, self_lit};
+  if (inside) look.outlined = boxes_near(level_->boxes, *still.camera.eye);
+  build_solids(still, std::move(look), frame);
 
   const Settings settings = settings_for(still.settings, self_lit);
   draw_still({solids_, *built_, settings,

@@ -22,7 +22,7 @@ std::uint32_t total_of(const layout::RayCost& cost) {
 std::uint32_t top_of_scale(std::span<const layout::RayCost> costs) {
   std::vector<std::uint32_t> totals(costs.size());
   std::ranges::transform(costs, totals.begin(), total_of);
-  const auto high = totals.begin() + (std::ssize(totals) - 1) * 999 / 1000;
+  const auto high = totals.begin() + (std::ssize(totals) - 1) * 99 / 100;
   std::ranges::nth_element(totals, high);
   const std::uint32_t power = std::bit_ceil(std::max(*high, 8u));
   return power / 4 * 3 >= *high ? power / 4 * 3 : power;

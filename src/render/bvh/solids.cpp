@@ -41,24 +41,26 @@ Bitmap rimmed_face() {
   return face;
 }
 
-/// A few shades of each hue, so that close kin still differ.
 std::vector<Id<Material>> add_palette(Scene& scene, bool self_lit) {
   const Texture rim{.bitmap = scene.add(rimmed_face()), .wrap_u = Wrap::clamp, .wrap_v = Wrap::clamp};
   std::vector<Id<Material>> palette;
   palette.reserve(hue_count * shade_count);
   for (int i = 0; i < hue_count * shade_count; ++i) {
     const int hue = i / shade_count, shade = i % shade_count;
-    const double lightness = (self_lit ? 0.68 : 0.6) + 0.05 * shade;
-    palette.push_back(scene.add(Material{.color = oklab_color(lightness, 0.13, 0.15 + 1.0 * hue / hue_count),
-                                         .unlit = self_lit,
-                                         .color_texture = rim}));
+    const double turns = 0.15 + static_cast<double>(hue) / hue_count;
+    // A yellow as dark as the other hues would be olive.
+    const double lightness =
+        (self_lit ? 0.69 : 0.62) + 0.045 * shade + 0.06 * std::cos(radians(360 * turns - 100));
+    palette.push_back(scene.add(
+        Material{.color = oklab_color(lightness, 0.13, turns), .unlit = self_lit, .color_texture = rim}));
   }
   return palette;
 }
 
+/// Close kin have one hue, so their names move it a little and choose a shade.
 std::size_t color_of(const SceneTree::Family& family) {
-  const auto hue = static_cast<std::size_t>((family.first + family.width / 2) * hue_count) % hue_count;
-  return hue * shade_count + (family.name >> 24) % shade_count;
+  const auto hue = static_cast<std::size_t>((family.first + family.width / 2) * hue_count);
+  return (hue + (family.name >> 16) % 4) % hue_count * shade_count + (family.name >> 24) % shade_count;
 }
 
 Mesh cube(bool self_lit) {
@@ -95,11 +97,11 @@ Transform solid_of(const SceneTree::Box& box, float shrink) {
          Transform::scale(max(size, longest * least_thickness) + longest * swelling);
 }
 
-std::vector<std::size_t> boxes_around(std::span<const SceneTree::Box> boxes, float shrink, Double3 point) {
+std::vector<std::size_t> boxes_near(std::span<const SceneTree::Box> boxes, Double3 point) {
   std::vector<std::size_t> found;
   for (std::size_t i = 0; i < boxes.size(); ++i) {
-    const Double3 local = solid_of(boxes[i], shrink).inverse().point(point);
-    if (max_component(max(local, -local)) <= 0.5) found.push_back(i);
+    const Double3 local = solid_of(boxes[i], 0).inverse().point(point);
+    if (max_component(max(local, -local)) <= 1.25) found.push_back(i);
   }
   return found;
 }

@@ -18,8 +18,9 @@ struct SolidsLook {
 /// Takes the cube from -0.5 to 0.5 to a box's solid, in render space.
 Transform solid_of(const SceneTree::Box& box, float shrink);
 
-/// The boxes whose solids hold a point of render space, in rising order.
-std::vector<std::size_t> boxes_around(std::span<const SceneTree::Box> boxes, float shrink, Double3 point);
+/// The boxes that would hide most of the view from a point of render space, in rising order: it is in them,
+/// or within three quarters of their size along each axis.
+std::vector<std::size_t> boxes_near(std::span<const SceneTree::Box> boxes, Double3 point);
 
 Scene make_solids(std::span<const SceneTree::Box> boxes, const SolidsLook& look, const Transform& to_scene);
 
