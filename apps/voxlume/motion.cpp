@@ -10,8 +10,8 @@
 namespace voxlume::app {
 namespace {
 
-/// The border that a turntable leaves, as a share of the picture's shorter side.
-constexpr double turntable_margin = 0.04;
+/// The border that a turntable leaves, as a share of the picture's shorter side: that of a still.
+constexpr double turntable_margin = 0.07;
 
 /// Leaves a cell's outermost pixels clear, after the half pixel by which the pivot is moved.
 double sprite_margin(const Film& film) { return film.filter == Filter::box ? 1.5 : 2.5; }
@@ -55,8 +55,8 @@ void Run::frame_turn(bool is_aimed) {
   if (motion_.sprites && !bounds.empty()) pivot_ = *pivot_ - vertical_ * dot(vertical_, bounds.size() / 2);
 
   const Film& film = start_.film;
-  const double margin = std::max(sprite_margin(film),
-                                 motion_.sprites ? 0 : turntable_margin * std::min(film.width, film.height));
+  const double margin =
+      motion_.sprites ? sprite_margin(film) : turntable_margin * std::min(film.width, film.height);
   TurnFraming framing(start_.camera, film, *pivot_, axis_, margin);
   for (int i = 0; i < (animated_.update ? frames_.count() : 1); ++i) {
     animate(frames_.first + i);

@@ -2,7 +2,6 @@
 
 import json
 import math
-import os
 import struct
 import subprocess
 from pathlib import Path
@@ -158,7 +157,16 @@ def test_a_gif_of_many_shades_holds_still_pixels_still_and_black_opaque():
 def test_a_shadow_leaves_no_trace_in_a_gif():
     """The sun is back in frame 12, after a shadow so soft that it fades by little more than noise."""
     write_scene("s.json", objects=[{"type": "sphere"}], ground={"mode": "on"}, sun={"diameter": 40})
-    day = ("--time-of-day", "12", "--time-of-day-end", "11.99", "--set", "sun.latitude=90", "--frames", "0:12")
+    day = (
+        "--time-of-day",
+        "12",
+        "--time-of-day-end",
+        "11.99",
+        "--set",
+        "sun.latitude=90",
+        "--frames",
+        "0:12",
+    )
     render("s.json", *FROM_ABOVE, "--fov", "60", "--spp", "16", *day, "-o", "a.gif")
     shown = decoded("a.gif", 16, 12)
     assert shown[12] == shown[0] != shown[6]
@@ -195,7 +203,7 @@ def test_a_movies_name_is_only_a_name():
 
 @pytest.mark.parametrize("name", ["a.gif", "a.mp4"])
 def test_without_ffmpeg_nothing_is_rendered(name, monkeypatch):
-    monkeypatch.setenv("PATH", os.getcwd())
+    monkeypatch.setenv("PATH", str(Path.cwd()))
     message = render("cornell", "--spp", "16000000", "--turntable", "-o", name, status=1).stderr
     assert f"{name}: a movie needs the program ffmpeg" in message
     assert files_here() == []
@@ -206,7 +214,7 @@ def test_a_failing_ffmpeg_is_quoted_and_the_old_movie_stays(monkeypatch):
     """It passes the trial, and fails on the frames."""
     Path("ffmpeg").write_text("#!/bin/sh\necho half\n[ -e tried ] && echo No room >&2 && exit 1\n: >tried\n")
     Path("ffmpeg").chmod(0o755)
-    monkeypatch.setenv("PATH", os.getcwd())
+    monkeypatch.setenv("PATH", str(Path.cwd()))
     Path("a.mp4").write_text("earlier")
     assert "a.mp4: ffmpeg failed: No room" in render("cornell", "-o", "a.mp4", status=1).stderr
     assert Path("a.mp4").read_text() == "earlier"

@@ -89,8 +89,8 @@ def test_the_world_follows_the_eye_and_its_seed():
 
 def test_a_turntable_in_the_world_looks_round_from_where_it_stands():
     view = ("world", "--set", "world.distance=32", "--mode", "direct", "--projection", "equirect")
-    realtime(*view, "--spp", "8", "--turntable", "--frames", "0:1", "-o", "#.pfm")
-    ahead, behind = pfm_values("0.pfm")[1::3], pfm_values("1.pfm")[1::3]
+    realtime(*view, "--spp", "8", "--turntable", "--frames", "0:1", "-o", "#.png")
+    ahead, behind = ([pixel[1] for pixel in png_pixels(f"{frame}.png")] for frame in range(2))
     turned = [behind[i ^ 16] for i in range(32 * 24)]
     assert math.dist(ahead, turned) < 0.2 * math.dist(ahead, behind)
 
