@@ -38,6 +38,7 @@ class Tree : public ::testing::Test, protected Studio {
   /// How many of the points, which are in the scene's space, no box holds.
   long outside(const SceneTree::Level& level, const std::vector<Double3>& points) {
     std::vector<Transform> to_box;
+    to_box.reserve(level.boxes.size());
     for (const SceneTree::Box& box : level.boxes)
       to_box.push_back(box.to_render->inverse() * built_->to_render());
     return std::ranges::count_if(points, [&](Double3 point) {
@@ -126,6 +127,7 @@ TEST_F(Tree, EndsInTheVoxelsThemselvesFarFromTheOrigin) {
   const auto cells = scatter(grid, 500, {29'000'000, 0, -29'000'000});
   place(scene.add(grid), {});
   std::vector<Double3> centers;
+  centers.reserve(cells.size());
   for (const auto& [x, y, z] : cells) centers.push_back({x + 0.5, y + 0.5, z + 0.5});
   const SceneTree::Level last = tree().level(1024);
   EXPECT_EQ(last.boxes.size(), cells.size());
