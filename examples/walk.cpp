@@ -1,11 +1,11 @@
-/// A walk through an endless world, leaving a trail of lamps. Each run goes on where the last was saved, in a
-/// .world file beside the picture. Usage: walk OUTPUT [PARAMETER=VALUE...]
+/// A walk through an endless world, leaving a trail of lamps. Each run goes on where the last was saved, in
+/// walk.world in the current folder. Usage: walk OUTPUT [PARAMETER=VALUE...]
 #include <cmath>
-#include <cstdio>
-#include <string>
+#include <filesystem>
 
-#include <voxlume/voxlume.hpp>
 #include <voxlume/world.hpp>
+
+#include "program.hpp"
 
 namespace {
 
@@ -49,30 +49,21 @@ void play(World& world, Scene& scene) {
   }
 }
 
-}  // namespace
-
-int main(int argc, char** argv) try {
-  const std::filesystem::path picture = argc > 1 ? argv[1] : "walk.png";
-  const auto save = std::filesystem::path(picture).replace_extension(".world");
+Scene trail() {
   Scene scene;
   World world(scene, dunes(scene));
   world.player().feet = {0.5, 12, 0.5};
-  if (std::filesystem::exists(save)) world.load(save);
+  if (std::filesystem::exists("walk.world")) world.load("walk.world");
   play(world, scene);
-  world.save(save);
+  world.save("walk.world");
 
-  const Double3 eye = world.player().eye() + Double3{9, 9, -12};
+  const Double3 feet = world.player().feet, eye = feet + Double3{9, 11, -12};
   world.settle(scene, eye);
-  scene.settings.camera = {.eye = eye, .target = world.player().feet + Double3{0, 4, 18}, .fov_degrees = 45};
+  scene.settings.camera = {.eye = eye, .target = feet + Double3{0, 2, 18}, .fov_degrees = 45};
   scene.settings.sun = {.azimuth_degrees = 100, .elevation_degrees = 2};
-  for (int i = 2; i < argc; ++i) {
-    const std::string setting = argv[i];
-    set_parameter(scene.settings, setting.substr(0, setting.find('=')),
-                  setting.substr(setting.find('=') + 1));
-  }
-  Renderer renderer;
-  save_image(renderer.develop(renderer.render(scene), scene.settings.film), picture);
-} catch (const Error& error) {
-  std::fprintf(stderr, "%s\n", error.what());
-  return 1;
+  return scene;
 }
+
+}  // namespace
+
+int main(int argc, char** argv) { return run_example(trail, "walk.png", argc, argv); }

@@ -30,6 +30,16 @@ void report_spread(const std::string& name, std::vector<double> times) {
                      times.back()));
 }
 
+/// Of frames that take at most 1.5 times the median of those within `reach` of them. A short reach shows stalls
+/// alone, and a long one also that some views cost more than others.
+double percent_even(const std::vector<double>& times, std::ptrdiff_t reach) {
+  int even = 0;
+  for (auto at = times.begin(); at != times.end(); ++at) {
+    if (*at <= 1.5 * median({at - std::min(reach, at - times.begin()), at + std::min(reach + 1, times.end() - at)})) ++even;
+  }
+  return 100.0 * even / times.size();
+}
+
 double peak_megabytes() {
   rusage used{};
   getrusage(RUSAGE_SELF, &used);
@@ -81,11 +91,8 @@ void fly(World& world, Scene& scene, Renderer& renderer, int frames, bool waits)
   report_spread("frame", frame_ms);
   report_spread(".paging", paging_ms);
   report_spread(".upload", upload_ms);
-  const auto is_even = [bound = 1.5 * median(frame_ms)](double milliseconds) {
-    return milliseconds <= bound;
-  };
-  report("even", 100.0 * std::ranges::count_if(frame_ms, is_even) / frames,
-         "% of frames within 1.5x the median");
+  report("even", percent_even(frame_ms, frames), "% of frames within 1.5x the median");
+  report("smooth", percent_even(frame_ms, 15), "% within 1.5x the median of the second around them");
   report("whole", least_distance, fmt::format("blocks at the least, of {}", world.options().distance));
   report("memory", peak_megabytes(),
          fmt::format("MB at the most; {:.1f} in the first half", early_megabytes));
