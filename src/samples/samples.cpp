@@ -58,11 +58,14 @@ AnimatedScene make_animated(std::string_view name, const Options& options) {
 Camera suited_camera(std::string_view name, const Settings& settings) {
   const Sample& sample = find(name);
   Camera camera = settings.camera;
-  if (!is_flat(camera.projection) && sample.close_eye != sample.close_target) {
-    Double3 target = sample.close_target;
-    if (camera.projection != Projection::fisheye) target.y = sample.close_eye.y;  // A straight horizon.
-    camera.eye = sample.close_eye;
-    camera.target = target;
+  if (!is_flat(camera.projection)) {
+    if (sample.close_eye != sample.close_target) {
+      camera.eye = sample.close_eye;
+      camera.target = sample.close_target;
+    }
+    // A straight horizon.
+    if (camera.projection != Projection::fisheye && camera.eye && camera.target)
+      camera.target->y = camera.eye->y;
   } else if (const double lack = aspect(Film{}) / aspect(settings.film); sample.keeps_width && lack > 1) {
     camera.fov_degrees =
         static_cast<float>(2 * std::atan(std::tan(radians(camera.fov_degrees) / 2) * lack) / radians(1));
