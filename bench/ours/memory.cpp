@@ -48,7 +48,8 @@ void run(const Arguments& arguments) {
   Scene scene;
   const auto grid = scene.add(land(width, scene.add(Material{})));
   scene.add(Object{grid});
-  const auto device = device::cpu_targets().back().open();
+  const std::vector<device::Target> targets = device::cpu_targets();
+  const auto device = std::ranges::find_if(targets, [](const auto& t) { return t.info.passed_over.empty(); })->open();
   render::DeviceScene built(scene, UpAxis::y, *device);
   const double stored = scene.get(grid).memory_bytes() / 1e6, uploaded = built.voxels().bytes() / 1e6;
   report("memory", stored + uploaded,
