@@ -10,6 +10,8 @@ namespace {
 
 /// 8K, and within what an `int` counts of a frame's reservoirs.
 constexpr std::int64_t most_pixels = 1 << 25;
+/// Of `Fog::distance`.
+constexpr double noticed_share = 0.8;
 
 /// Adds up the times of passes with one name.
 void merge_times(std::vector<PassTime>& times) {
@@ -57,6 +59,15 @@ void InteractiveMode::draw(const Job& job, const ProgressCallback& progress, Fra
       pacer_.note(frame_clock.seconds(), *limit / frames);
     if (progress && !progress({1.0 * done / frames, clock.seconds()})) break;
   }
+}
+
+std::vector<Bounds> InteractiveMode::noticed(std::vector<Bounds> places, const Job& job) {
+  const Double3 eye = job.camera.eye.value_or(Double3{});
+  const std::optional<float> distance = job.settings.fog.distance;
+  std::erase_if(places, [&](const Bounds& place) {
+    return distance && length(eye - min(max(eye, place.lower), place.upper)) > noticed_share * *distance;
+  });
+  return places;
 }
 
 const Buffer& InteractiveMode::picture() const {

@@ -40,6 +40,9 @@ class InteractiveMode {
   /// Sets `picture_` and `film_`. A `repeated` frame has the job of the one before.
   virtual void draw_one(const Job& job, bool repeated, Frame& report) = 0;
 
+  /// Less those so far away that an edit there, such as a world's paging, leaves stored light alone.
+  static std::vector<Bounds> noticed(std::vector<Bounds> places, const Job& job);
+
   [[nodiscard]] float scale_for(const Sampling& sampling) const {
     return sampling.scale.value_or(sampling.time_limit_seconds ? pacer_.scale() : 1);
   }

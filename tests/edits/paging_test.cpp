@@ -245,7 +245,7 @@ TEST(Flight, KeepsMemoryFlatAndWhatStaysWhereItIsAndTheOriginNear) {
   EXPECT_LT(most[1], 1'000'000);
 }
 
-/// A yard with a roof, a lamp, and a pool of water, in a picture of 4x4 means.
+/// A yard with a roof, a lamp and a pool of water. A ball stays near the origin, wherever the yard goes.
 class Yard : public ::testing::TestWithParam<Mode> {
  protected:
   Yard() {
@@ -263,20 +263,25 @@ class Yard : public ::testing::TestWithParam<Mode> {
   }
 
   /// Pages out the yard that was there.
-  std::vector<double> picture_at(Int3 corner, int frames = 48) {
+  void move_to(Int3 corner) {
     VoxelGrid::Chunks gone = scene.get(grid).chunks();
     for (auto& [key, chunk] : gone) chunk = nullptr;
     scene.edit(grid).put(gone);
     scene.edit(grid).fill(corner, corner + Int3{24, 7, 24}, [&](Int3 c) { return voxel_at(c - corner); });
-    const Settings settings{
-        .camera = {.eye = Double3(corner) + Double3{22.3, 5.2, 21.4},
-                   .target = Double3(corner) + Double3{11, 1, 11}},
-        .film = {.width = 32, .height = 32},
-        .sampling = {.mode = GetParam(),
-                     .spp = frames,
-                     .denoise = GetParam() == Mode::path ? Denoise::off : Denoise::automatic},
-        .ground = {.mode = GroundMode::off}};
-    const Image image = renderer.render(scene, settings).image;
+    settings.camera = {.eye = Double3(corner) + Double3{22.3, 5.2, 21.4},
+                       .target = Double3(corner) + Double3{11, 1, 11}};
+  }
+
+  Image picture(Mode mode, int frames) {
+    settings.sampling = {
+        .mode = mode, .spp = frames, .denoise = mode == Mode::path ? Denoise::off : Denoise::automatic};
+    return renderer.render(scene, settings).image;
+  }
+
+  /// Of 4x4 squares.
+  std::vector<double> means_at(Int3 corner) {
+    move_to(corner);
+    const Image image = picture(GetParam(), 48);
     std::vector<double> means(16);
     for (int i = 0; i < 32 * 32; ++i) means[i / 256 * 4 + i % 32 / 8] += image.pixels[i].y / 64;
     return means;
@@ -284,20 +289,61 @@ class Yard : public ::testing::TestWithParam<Mode> {
 
   Scene scene;
   Id<VoxelGrid> grid = scene.add(VoxelGrid{});
+  Settings settings{.film = {.width = 32, .height = 32}, .ground = {.mode = GroundMode::off}};
   Renderer renderer{{.device = DeviceKind::cpu}};
 };
 
 // The first lies within one chunk, and the others across the corner of eight.
 TEST_P(Yard, LooksTheSameAcrossChunksAndAfterALeapOf29MillionBlocks) {
-  const std::vector<double> whole = picture_at({2, 2, 2});
+  const std::vector<double> whole = means_at({2, 2, 2});
   for (const Int3 corner : {Int3{-12, -4, -12}, Int3{far_away - 12, -4, -far_away - 12}}) {
-    const std::vector<double> parted = picture_at(corner);
+    const std::vector<double> parted = means_at(corner);
     for (int i = 0; i < 16; ++i) EXPECT_NEAR(parted[i], whole[i], 0.06 * whole[i]) << corner.x << ", " << i;
   }
 }
 
 INSTANTIATE_TEST_SUITE_P(Modes, Yard,
                          ::testing::Values(Mode::path, Mode::realtime, Mode::texel, Mode::direct));
+
+class YardHistory : public Yard {
+ protected:
+  /// Of a frame after `edit` from the one before it, over that of a first frame. The camera creeps, so that
+  /// frames are not simply blended.
+  double share_of_noise(Mode mode, const std::function<void()>& edit) {
+    const auto frame = [&] {
+      settings.camera.eye->y += 1e-3;
+      return picture(mode, 1);
+    };
+    const Image first = frame();
+    picture(mode, 32);
+    for (int i = 0; i < 8; ++i) frame();
+    const Image settled = frame();
+    const auto error = [&](const Image& image) {
+      double sum = 0;
+      for (int i = 0; i < 32 * 32; ++i) sum += std::abs(std::log(image.pixels[i].y / settled.pixels[i].y));
+      return sum;
+    };
+    edit();
+    return error(frame()) / error(first);
+  }
+};
+
+TEST_F(YardHistory, OfTexelsOutlastsAShiftOfRenderSpace) {
+  move_to({5000, 0, 0});
+  scene.edit(grid).set({}, Voxel::block(0));
+  EXPECT_LT(share_of_noise(Mode::texel, [&] { scene.edit(grid).set({}, {}); }), 0.5);
+}
+
+TEST_F(YardHistory, OfRealTimeOutlastsALampThatIsPagedInFarAway) {
+  move_to({});
+  settings.fog.distance = 100;
+  settings.realtime.antialias = false;
+  const auto with_lamp_at = [&](int x) {
+    renderer.forget();
+    return share_of_noise(Mode::realtime, [&] { scene.edit(grid).set({x, -50, 0}, Voxel::block(1)); });
+  };
+  EXPECT_LT(with_lamp_at(120), 0.5 * with_lamp_at(10));
+}
 
 }  // namespace
 }  // namespace voxlume::testing

@@ -58,8 +58,9 @@ void RealtimeMode::follow(const Job& job, const FrameSetup& setup, bool repeated
   }
   const Settings& old = last_->settings;
   const int frame = moment_.frame + 1;
+  const bool is_near = changes.everywhere || !noticed(changes.places, job).empty();
   const bool relit =
-      frame > 0 && (changes.lights ||
+      frame > 0 && ((changes.lights && is_near) ||
                     std::tie(old.environment, old.sun, old.fog, old.ground) !=
                         std::tie(settings.environment, settings.sun, settings.fog, settings.ground) ||
                     std::tie(sun.x, sun.y, sun.z) != std::tie(last_->sun.x, last_->sun.y, last_->sun.z));

@@ -20,8 +20,6 @@ constexpr float adapting_seconds = 0.25f;
 constexpr float moving_budget = 0.14f, repeated_budget = 1;
 /// Stored light is still converging, so older frames fade from the picture.
 constexpr int most_blended_texel_frames = 12;
-/// Beyond this share of `Fog::distance`, an edit such as a world's paging leaves stored light alone.
-constexpr double noticed_share = 0.8;
 
 /// Whether the stored light of one settings holds for the other.
 bool continues(const Settings& a, const Settings& b) {
@@ -40,14 +38,6 @@ bool has_same_look(const Settings& a, const Settings& b) {
     return std::tie(s.film.filter, s.film.transparent, s.direct, s.sampling.mipmaps);
   };
   return look(a) == look(b);
-}
-
-std::vector<Bounds> noticed(std::vector<Bounds> places, Double3 eye, const Fog& fog) {
-  std::erase_if(places, [&](const Bounds& place) {
-    const Double3 way = eye - min(max(eye, place.lower), place.upper);
-    return fog.distance && length(way) > noticed_share * *fog.distance;
-  });
-  return places;
 }
 
 /// Those that need only the colour.
@@ -79,8 +69,7 @@ void ViewMode::follow(const Job& job, const Settings& traced, const FrameSetup& 
   }
   frame_ = begins ? 0 : frame_ + 1;
 
-  const std::vector<Bounds> places =
-      noticed(changes.places, job.camera.eye.value_or(Double3{}), settings.fog);
+  const std::vector<Bounds> places = noticed(changes.places, job);
   const bool relit = !begins && (changes.everywhere || !has_same_lights(last_->settings, settings) ||
                                  from_layout(sun) != from_layout(last_->sun));
   const bool edited = relit || (!begins && !places.empty());
