@@ -1,4 +1,4 @@
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <array>
 
@@ -40,13 +40,13 @@ int run_convert(const ConvertOptions& options) {
   }
   console.warn(options.output, save_scene(scene, options.output));
   const SceneSummary summary = scene.summary();
-  std::string contents;
-  for (const auto& [count, noun] : {std::pair{summary.voxels, "voxels"},
-                                    {summary.triangles, "triangles"},
-                                    {summary.spheres, "spheres"}}) {
-    if (count > 0) contents += fmt::format(", {} {}", count, noun);
+  std::vector<std::string> contents;
+  for (const auto& [count, noun] :
+       {std::pair{summary.voxels, "voxel"}, {summary.triangles, "triangle"}, {summary.spheres, "sphere"}}) {
+    if (count > 0) contents.push_back(fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s"));
   }
-  console.note(options.output + contents);
+  if (contents.empty()) contents.emplace_back("nothing to draw");
+  console.note(fmt::format("wrote {} ({})", options.output, fmt::join(contents, ", ")));
   return exit_done;
 }
 

@@ -37,9 +37,11 @@ void each_in_parallel(Map& map, const Visit& visit) {
 template <class Visit>
 void each_voxel(const VoxelChunk& chunk, const Visit& visit) {
   for (int brick = 0; brick < VoxelChunk::brick_count; ++brick) {
-    if (const auto palette = chunk.palette(brick); palette.size() == 1 && palette[0] == 0) continue;
+    const auto palette = chunk.palette(brick);
+    if (palette.size() == 1 && palette[0] == 0) continue;
     for (int cell = 0; cell < VoxelChunk::brick_cells; ++cell) {
-      if (const Voxel voxel = chunk.get(brick, cell)) visit(VoxelChunk::cell_at(brick, cell), voxel);
+      const Voxel voxel = palette.size() == 1 ? Voxel{palette[0]} : chunk.get(brick, cell);
+      if (voxel) visit(VoxelChunk::cell_at(brick, cell), voxel);
     }
   }
 }

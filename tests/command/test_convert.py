@@ -21,7 +21,9 @@ def test_a_scene_file_gives_the_same_picture(name):
 def test_voxels_stay_as_they_are_and_a_mesh_gets_a_resolution():
     voxlume("convert", write_input("a.vox"), "b.vox")
     assert info("b.vox") == info("a.vox")
-    assert "b.vox, 10 voxels" in voxlume("convert", write_input("a.obj"), "b.vox", "--resolution", "4").stderr
+    assert (
+        "b.vox (10 voxels)" in voxlume("convert", write_input("a.obj"), "b.vox", "--resolution", "4").stderr
+    )
     voxlume("convert", "a.obj", "b.json", "--resolution", "4", "--set", "film.width=77")
     assert info("b.json")[:2] == (10, 0)
     assert json.loads(Path("b.json").read_text())["film"] == {"width": 77}

@@ -20,10 +20,12 @@ class GridPalette {
 
   std::array<Rgba8, 256> colors{};
   std::array<Sliders, 256> materials{};
-  std::unordered_map<std::uint32_t, std::uint8_t> indices;  ///< By the bits of a voxel.
+  std::vector<std::uint8_t> indices;  ///< By the bits of a voxel.
 
+  /// Of an object whose grid is not empty.
   GridPalette(const Scene& scene, const Object& object, std::vector<std::string>& warnings) {
     gather(scene, object);
+    indices.resize(voxels_.back() + 1);
     if (swatches_.size() <= most_colors) {
       keep_all();
     } else {

@@ -33,7 +33,9 @@ void append(std::string& bytes, const Dictionary& dictionary) {
   }
 }
 
-void append(std::string& bytes, std::string_view raw) { bytes += raw; }
+void append(std::string& bytes, std::span<const std::byte> raw) {
+  bytes.append(reinterpret_cast<const char*>(raw.data()), raw.size());
+}
 
 template <class... Fields>
 void append_chunk(std::string& bytes, std::string_view kind, const Fields&... fields) {
@@ -60,8 +62,10 @@ Transform placement(const Scene& scene, const Object& object, const VoxelGrid& g
 struct Tile {
   Bounds box;  ///< In the file's space.
   std::vector<const VoxelGrid::Chunks::value_type*> chunks;
-  std::string voxels;
+  std::vector<std::uint32_t> voxels;  ///< A byte each for x, y, z and the colour.
 };
+
+using Tiles = std::map<VoxelGrid::Chunks::key_type, Tile>;
 
 Transform chunk_to_file(const Transform& to_file, const VoxelGrid::Chunks::key_type& key) {
   return to_file * Transform::translate(Double3(chunk_at(key)) * VoxelChunk::side);
@@ -69,27 +73,24 @@ Transform chunk_to_file(const Transform& to_file, const VoxelGrid::Chunks::key_t
 
 void fill(Tile& tile, const Transform& to_file, const vox::GridPalette& palette) {
   const Vector3<unsigned> size(tile.box.size());
-  Voxel last;
-  std::uint32_t index = 0;
-  std::vector<std::uint32_t> words;
+  std::size_t most = 0;
+  for (const auto* chunk : tile.chunks) most += chunk->second->count();
+  tile.voxels.reserve(most);
   for (const auto* chunk : tile.chunks) {
     const Transform t = chunk_to_file(to_file, chunk->first);
     const Int3 first(floored(t.point({0.5, 0.5, 0.5})) - tile.box.lower), x(t.x), y(t.y), z(t.z);
     each_voxel(*chunk->second, [&](Int3 cell, Voxel voxel) {
       const Vector3<unsigned> at(first + x * cell.x + y * cell.y + z * cell.z);
       if (at.x >= size.x || at.y >= size.y || at.z >= size.z) return;
-      if (std::exchange(last, voxel) != voxel) index = palette.indices.at(voxel.bits);
-      words.push_back(at.x | at.y << 8 | at.z << 16 | index << 24);
+      tile.voxels.push_back(at.x | at.y << 8 | at.z << 16 | std::uint32_t{palette.indices[voxel.bits]} << 24);
     });
   }
-  tile.voxels.assign(reinterpret_cast<const char*>(words.data()), 4 * words.size());
 }
 
 /// The models into which the grid is cut. None is empty.
-std::map<VoxelGrid::Chunks::key_type, Tile> tiles_of(const VoxelGrid& grid, const Transform& to_file,
-                                                     const vox::GridPalette& palette) {
+Tiles tiles_of(const VoxelGrid& grid, const Transform& to_file, const vox::GridPalette& palette) {
   const Double3 origin = to_file.bounds(grid.bounds()).lower;
-  std::map<VoxelGrid::Chunks::key_type, Tile> tiles;
+  Tiles tiles;
   for (const auto& chunk : grid.chunks()) {
     const Bounds box = chunk_to_file(to_file, chunk.first).bounds(chunk.second->bounds());
     each_cell(Int3((box.lower - origin) / model_side), Int3(ceiled((box.upper - origin) / model_side)),
@@ -106,23 +107,23 @@ std::map<VoxelGrid::Chunks::key_type, Tile> tiles_of(const VoxelGrid& grid, cons
 }
 
 /// The models, and a scene graph that holds each under a transform of one group.
-void append_models(std::string& bytes, std::map<VoxelGrid::Chunks::key_type, Tile> tiles) {
+void append_models(std::string& bytes, Tiles&& tiles) {
   const Dictionary none;
-  std::string children, nodes;
+  std::vector<int> children;
+  std::string nodes;
   int model = 0;
   for (auto& [key, tile] : tiles) {
     const Int3 size(tile.box.size()), middle = Int3(tile.box.lower) + size / 2;
-    const std::string voxels = std::move(tile.voxels);
+    const std::vector<std::uint32_t> voxels = std::move(tile.voxels);
     append_chunk(bytes, "SIZE", size.x, size.y, size.z);
-    append_chunk(bytes, "XYZI", static_cast<int>(voxels.size() / 4), voxels);
-    const int node = 2 + 2 * model;
-    append(children, node);
+    append_chunk(bytes, "XYZI", static_cast<int>(voxels.size()), std::as_bytes(std::span(voxels)));
+    const int node = children.emplace_back(2 + 2 * model);
     const Dictionary frame{{{"_t", fmt::format("{} {} {}", middle.x, middle.y, middle.z)}}};
     append_chunk(nodes, "nTRN", node, none, node + 1, -1, 0, 1, frame);
     append_chunk(nodes, "nSHP", node + 1, none, 1, model++, none);
   }
   append_chunk(bytes, "nTRN", 0, none, 1, -1, -1, 1, none);
-  append_chunk(bytes, "nGRP", 1, none, model, children);
+  append_chunk(bytes, "nGRP", 1, none, model, std::as_bytes(std::span(children)));
   bytes += nodes;
   append_chunk(bytes, "LAYR", 0, none, -1);
 }
@@ -130,7 +131,7 @@ void append_models(std::string& bytes, std::map<VoxelGrid::Chunks::key_type, Til
 void append_palette(std::string& bytes, const vox::GridPalette& palette) {
   std::array<Rgba8, 256> colors{};
   std::ranges::rotate_copy(palette.colors, palette.colors.begin() + 1, colors.begin());
-  append_chunk(bytes, "RGBA", std::string_view(reinterpret_cast<const char*>(colors.data()), sizeof colors));
+  append_chunk(bytes, "RGBA", std::as_bytes(std::span(colors)));
   for (int index = 1; index < 256; ++index) {
     if (palette.materials[index] != vox::Sliders{})
       append_chunk(bytes, "MATL", index, vox::properties_of(palette.materials[index]));

@@ -2,6 +2,8 @@
 #pragma once
 
 #include <array>
+#include <span>
+#include <utility>
 #include <vector>
 
 #include "scene/untextured.hpp"
@@ -24,11 +26,15 @@ inline bool is_pane(const Material& material) {
 
 inline Look look_of(const Material& material, Color color, Color emission, float metallic,
                     float transmission) {
+  constexpr Color white{1, 1, 1};
   if (material.unlit) return {Finish::matte, color};
   if (max_component(emission) > 0.01f + max_component(color) / 2)
     return {Finish::glow, emission / max_component(material.emission)};
   if (metallic > 0.5f) return {Finish::metal, color};
-  return {transmission > 0.5f || is_pane(material) ? Finish::glass : Finish::matte, color};
+  if (transmission > 0.5f) return {Finish::glass, color};
+  if (is_pane(material)) return {Finish::glass, white + (color - white) * material.opacity};
+  // Velvet is often black under its sheen, which reflects about an eighth of the light.
+  return {Finish::matte, color + (white - color) * material.sheen_color * (material.sheen / 8)};
 }
 
 /// A triangle among cells, which gives the weights of its corners at any point of it.
@@ -46,28 +52,81 @@ struct Facet {
     toward_third = cross(normal, second) / dot(normal, normal);
   }
 
-  [[nodiscard]] Float3 weights(Double3 p) const {
-    const double b = std::clamp(dot(p - origin, toward_second), 0.0, 1.0),
-                 c = std::clamp(dot(p - origin, toward_third), 0.0, 1 - b);
-    return Float3(Double3{1 - b - c, b, c});
-  }
-
   template <class T>
-  [[nodiscard]] T blend(const std::vector<T>& values, Float3 w, T otherwise) const {
+  [[nodiscard]] T blend(const std::vector<T>& values, Double3 p, T otherwise) const {
     if (values.empty()) return otherwise;
-    return values[corners[0]] * w.x + values[corners[1]] * w.y + values[corners[2]] * w.z;
+    const float b = std::clamp<float>(dot(p - origin, toward_second), 0, 1),
+                c = std::clamp<float>(dot(p - origin, toward_third), 0, 1 - b);
+    return values[corners[0]] * (1 - b - c) + values[corners[1]] * b + values[corners[2]] * c;
   }
+};
 
-  /// In texels, from the bitmap's top left corner.
-  [[nodiscard]] Float2 place(const Texture& texture, const Bitmap& bitmap, Float3 w) const {
+/// A texture as it lies on one triangle.
+class Decal {
+ public:
+  Decal(const Texture& texture, const Bitmap& bitmap, const Facet& facet)
+      : texture_(&texture), bitmap_(&bitmap) {
+    const Mesh& mesh = facet.mesh;
     const std::vector<Float2>& uvs =
         texture.second_uvs && !mesh.second_uvs.empty() ? mesh.second_uvs : mesh.uvs;
-    Float2 uv;
-    for (int i = 0; i < 3 && !uvs.empty(); ++i)
-      uv = {uv.x + uvs[corners[i]].x * w[i], uv.y + uvs[corners[i]].y * w[i]};
-    return {(uv.x * texture.u_axis.x + uv.y * texture.v_axis.x + texture.offset.x) * bitmap.width,
-            (uv.x * texture.u_axis.y + uv.y * texture.v_axis.y + texture.offset.y) * bitmap.height};
+    const auto at = [&](int corner) {
+      const Float2 uv = uvs.empty() ? Float2{} : uvs[facet.corners[corner]];
+      const Double3 place{uv.x * texture.u_axis.x + uv.y * texture.v_axis.x + texture.offset.x,
+                          uv.x * texture.u_axis.y + uv.y * texture.v_axis.y + texture.offset.y, 0};
+      return length(place) < 1e9 ? place : Double3{};
+    };
+    const Double3 first = at(0), second = at(1) - first, third = at(2) - first;
+    const auto along = [&](int axis) {
+      return second * facet.toward_second[axis] + third * facet.toward_third[axis];
+    };
+    to_bitmap_ = Transform{along(0), along(1), along(2), first} * Transform::translate(-facet.origin);
+    const double texels = std::abs(cross(second, third).z) / 2 * bitmap.width * bitmap.height;
+    density_ = std::clamp(texels / facet.area, 4.0, 16.0);
   }
+
+  /// Calls `visit(texel, area)` at places that are spread evenly over the piece.
+  template <class Visit>
+  void each_texel(const Polygon& piece, std::span<const double> areas, const Visit& visit) const {
+    const Double3 start = to_bitmap_.point(piece[0]);
+    Double3 second = to_bitmap_.point(piece[1]) - start;
+    for (int i = 2; i < piece.count; ++i) {
+      const Double3 first = std::exchange(second, to_bitmap_.point(piece[i]) - start);
+      const int count = 1 + static_cast<int>(areas[i] * density_);
+      const auto share = static_cast<float>(areas[i] / count);
+      for (const auto& [u, v] : std::span(spread).first(count)) {
+        visit(bitmap_->at(wrapped(start.x + first.x * u + second.x * v, bitmap_->width, texture_->wrap_u),
+                          wrapped(start.y + first.y * u + second.y * v, bitmap_->height, texture_->wrap_v)),
+              share);
+      }
+    }
+  }
+
+ private:
+  /// Roberts' sequence from the centre of mass on, folded into a triangle. None in a cell has an area of 1.
+  static constexpr auto spread = [] {
+    std::array<std::pair<double, double>, 17> points;
+    double u = 1.0 / 3, v = u;
+    for (auto& point : points) {
+      point = u + v > 1 ? std::pair(1 - u, 1 - v) : std::pair(u, v);
+      u += u + 0.7548776662 < 1 ? 0.7548776662 : 0.7548776662 - 1;
+      v += v + 0.5698402910 < 1 ? 0.5698402910 : 0.5698402910 - 1;
+    }
+    return points;
+  }();
+
+  /// In fixed point, where wrapping needs no division.
+  static int wrapped(double place, int size, Wrap wrap) {
+    constexpr std::int64_t one = 1 << 24;
+    auto fixed = static_cast<std::int64_t>(place * one);
+    if (wrap == Wrap::clamp) fixed = std::clamp<std::int64_t>(fixed, 0, one - 1);
+    if (wrap == Wrap::mirror && (fixed & one) != 0) fixed = ~fixed;
+    return static_cast<int>((fixed & (one - 1)) * size >> 24);
+  }
+
+  const Texture* texture_;
+  const Bitmap* bitmap_;
+  Transform to_bitmap_;
+  double density_;  ///< Samples for each face of a cell.
 };
 
 class Skin {
@@ -85,7 +144,7 @@ class Skin {
     if (material_.emission != Color{}) add(Slot::emission, material_.emission_texture);
     for (const auto& [slot, name, factor] : {std::tuple{Slot::metallic, "metallic", material_.metallic},
                                              {Slot::transmission, "transmission", material_.transmission},
-                                             {Slot::alpha, "opacity", material_.opacity}}) {
+                                             {Slot::opacity, "opacity", material_.opacity}}) {
       if (factor == 0) continue;
       for (const Texture& texture : textures_of(material_, name)) add(slot, texture);
     }
@@ -94,96 +153,63 @@ class Skin {
   [[nodiscard]] bool is_absent() const { return material_.opacity == 0; }
   [[nodiscard]] bool is_textured() const { return !maps_.empty(); }
 
-  /// How many samples a cell's face of this triangle is worth.
-  [[nodiscard]] double density(const Facet& facet) const {
-    double texels = 0;
-    for (const Map& map : maps_) {
-      const auto at = [&](Float3 w) { return facet.place(map.texture, *map.bitmap, w); };
-      const Float2 a = at({1, 0, 0}), b = at({0, 1, 0}), c = at({0, 0, 1});
-      texels = std::max<double>(texels, std::abs((b.x - a.x) * (c.y - a.y) - (b.y - a.y) * (c.x - a.x)) / 2);
-    }
-    return is_textured() ? std::clamp<double>(texels / facet.area, 4, most_samples) : 0;
+  /// Makes what `over` needs for the pieces of this triangle.
+  void lay(const Facet& facet, std::vector<Decal>& decals) const {
+    decals.clear();
+    for (const Map& map : maps_) decals.emplace_back(map.texture, *map.bitmap, facet);
   }
 
   /// The mean over the piece.
-  [[nodiscard]] Patch over(const Facet& facet, const Polygon& piece, double samples_for_area) const {
-    Sample sum{{}, {}, 0, 0, 0};
+  [[nodiscard]] Patch over(const Facet& facet, std::span<const Decal> decals, const Polygon& piece) const {
+    std::array<double, Polygon::most_corners> areas;  // Of a fan of triangles, by their last corners.
+    Double3 center;
     Patch patch;
     for (int i = 2; i < piece.count; ++i) {
-      const Double3 first = piece[i - 1] - piece[0], second = piece[i] - piece[0];
-      const double area = length(cross(first, second)) / 2;
-      const int count = 1 + static_cast<int>(area * samples_for_area);
-      const auto share = static_cast<float>(area / count);
-      patch.area += static_cast<float>(area);
-      // Roberts' sequence, folded into the triangle. It starts from the centre of mass.
-      double u = 1.0 / 3, v = u;
-      for (int n = 0; n < count; ++n) {
-        const Double3 offset = u + v > 1 ? first * (1 - u) + second * (1 - v) : first * u + second * v;
-        u += u < 0.2451223338 ? 0.7548776662 : -0.2451223338;
-        v += v < 0.4301597090 ? 0.5698402910 : -0.4301597090;
-        const Sample s = at(facet, facet.weights(piece[0] + offset));
-        if (material_.alpha_cutoff > 0 ? s.alpha * material_.opacity < material_.alpha_cutoff
-                                       : s.alpha < 0.5f)
-          continue;
-        sum = {sum.color + s.color * share, sum.emission + s.emission * share,
-               sum.metallic + s.metallic * share, sum.transmission + s.transmission * share,
-               sum.alpha + share};
-      }
+      areas[i] = length(cross(piece[i - 1] - piece[0], piece[i] - piece[0])) / 2;
+      center = center + (piece[0] + piece[i - 1] + piece[i]) * areas[i];
+      patch.area += static_cast<float>(areas[i]);
     }
-    if (!(sum.alpha > 0)) return patch;
-    patch.covered = sum.alpha;
-    patch.look = look_of(material_, sum.color / sum.alpha, sum.emission / sum.alpha, sum.metallic / sum.alpha,
-                         sum.transmission / sum.alpha);
+    if (!(patch.area > 0)) return {};
+    center = center * (1 / (3.0 * patch.area));
+
+    const bool cuts = !material_.ignore_texture_alpha;
+    const float least_alpha =
+        (material_.alpha_cutoff > 0 ? material_.alpha_cutoff / material_.opacity : 0.5f) /
+        (cuts ? facet.blend(facet.mesh.alphas, center, 1.0f) : 1);
+    if (least_alpha > 1) return patch;
+    patch.covered = patch.area;
+    // By slot.
+    std::array<Color, 5> values{material_.color * facet.blend(facet.mesh.colors, center, Color{1, 1, 1}),
+                                material_.emission, Color{material_.metallic}, Color{material_.transmission}};
+    for (std::size_t i = 0; i < maps_.size(); ++i) {
+      const Map& map = maps_[i];
+      const bool is_number = map.slot > Slot::emission;
+      const float least_byte = map.slot == Slot::color && cuts ? 255 * least_alpha : 0;
+      Color sum;
+      float covered = 0;
+      decals[i].each_texel(piece, areas, [&](Rgba8 texel, float area) {
+        const Color value = is_number ? Color{factor_of(map.texture, texel)} : linear_of(texel);
+        if (map.slot == Slot::opacity ? value.x < least_alpha : texel.a < least_byte) return;
+        sum = sum + value * area;
+        covered += area;
+      });
+      if (!(covered > 0)) return {.area = patch.area};
+      patch.covered = std::min(patch.covered, covered);
+      Color& value = values[static_cast<int>(map.slot)];
+      value = value * sum * (1 / covered);
+    }
+    patch.look = look_of(material_, values[0], values[1], values[2].x, values[3].x);
     return patch;
   }
 
  private:
-  static constexpr int most_samples = 32;
-
-  enum class Slot { color, emission, metallic, transmission, alpha };
+  enum class Slot { color, emission, metallic, transmission, opacity };
 
   struct Map {
     Slot slot;
     Texture texture;
     const Bitmap* bitmap;
   };
-
-  struct Sample {
-    Color color, emission;
-    float metallic, transmission, alpha;
-  };
-
-  static int wrapped(float position, int size, Wrap wrap) {
-    const int i = std::abs(position) < 1e9f ? static_cast<int>(std::floor(position)) : 0;
-    if (i >= 0 && i < size) return i;
-    if (wrap == Wrap::clamp) return std::clamp(i, 0, size - 1);
-    const int period = wrap == Wrap::mirror ? 2 * size : size, rest = i % period,
-              turn = rest < 0 ? rest + period : rest;
-    return turn < size ? turn : period - 1 - turn;
-  }
-
-  [[nodiscard]] Sample at(const Facet& facet, Float3 weights) const {
-    const bool cuts = !material_.ignore_texture_alpha;
-    Sample sample{material_.color * facet.blend(facet.mesh.colors, weights, Color{1, 1, 1}),
-                  material_.emission, material_.metallic, material_.transmission,
-                  cuts ? facet.blend(facet.mesh.alphas, weights, 1.0f) : 1};
-    for (const auto& [slot, texture, bitmap] : maps_) {
-      const Float2 place = facet.place(texture, *bitmap, weights);
-      const Rgba8 texel = bitmap->at(wrapped(place.x, bitmap->width, texture.wrap_u),
-                                     wrapped(place.y, bitmap->height, texture.wrap_v));
-      switch (slot) {
-        case Slot::color:
-          sample.color = sample.color * linear_of(texel);
-          if (cuts) sample.alpha *= static_cast<float>(texel.a) / 255;
-          break;
-        case Slot::emission: sample.emission = sample.emission * linear_of(texel); break;
-        case Slot::metallic: sample.metallic *= factor_of(texture, texel); break;
-        case Slot::transmission: sample.transmission *= factor_of(texture, texel); break;
-        case Slot::alpha: sample.alpha *= factor_of(texture, texel); break;
-      }
-    }
-    return sample;
-  }
 
   const Material& material_;
   std::vector<Map> maps_;

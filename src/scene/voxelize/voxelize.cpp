@@ -215,16 +215,17 @@ class Voxelizer {
     const Double3 origin = Double3(chunk_at(key)) * side;
     ChunkCells cells;
     Tally tally;
+    std::vector<Decal> decals;
     for (const Part& part : parts) {
       const Source& source = *part.source;
       if (source.mesh == nullptr) draw_solid(part, origin, cells);
       for (std::uint32_t i = part.first; i < part.end; ++i) {
         const Polygon triangle = triangle_of(source, i, origin, 1);
         const Facet facet(*source.mesh, i, triangle);
-        if (!(facet.area > 0)) continue;
-        const double density = source.skin->density(facet);
+        if (!(facet.area > 1e-12)) continue;
+        source.skin->lay(facet, decals);
         each_piece(triangle, {}, {side, side, side}, [&](Int3 cell, const Polygon& piece) {
-          tally.add(cell, source.material, source.skin->over(facet, piece, density));
+          tally.add(cell, source.material, source.skin->over(facet, decals, piece));
         });
       }
     }
