@@ -57,10 +57,12 @@ def test_every_option_is_on_the_command_page():
     assert options <= set(re.findall(r"--[a-z-]+", (ROOT / "docs/command.md").read_text()))
 
 
-def test_the_code_on_the_page_of_passes_is_the_example_that_is_built():
-    files = [ROOT / "examples/CMakeLists.txt", *(ROOT / "examples/occlusion").iterdir()]
+@pytest.mark.parametrize(("page", "sources"), [("passes", "occlusion/*"), ("worlds", "walk.cpp")])
+def test_the_code_on_a_page_is_the_example_that_is_built(page, sources):
+    files = [ROOT / "examples/CMakeLists.txt", *(ROOT / "examples").glob(sources)]
     built = " ".join("".join(file.read_text() for file in files).split())
-    for block in re.findall(r"^```\w*\n(.*?)^```", (ROOT / "docs/passes.md").read_text(), re.M | re.S):
+    text = (ROOT / f"docs/{page}.md").read_text()
+    for block in re.findall(r"^```(?:cpp|cmake)\n(.*?)^```", text, re.M | re.S):
         assert " ".join(block.split()) in built
 
 

@@ -364,7 +364,7 @@ struct Saving : ::testing::Test {
   }
 
   /// What a new world finds in those two cells.
-  std::pair<Voxel, Voxel> reloaded(const std::function<Generator(Scene&)>& generator = plain) {
+  std::pair<Voxel, Voxel> reloaded(const std::function<Generator(Scene&)>& generator = plain) const {
     Scene other;
     World fresh(other, generator(other));
     fresh.load(path);

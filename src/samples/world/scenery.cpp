@@ -15,7 +15,7 @@ static_assert(Terrain::site_spacing % Column::side == 0);
 
 /// A ragged, level disc of leaves, in the air only.
 void draw_disc(Column& column, Int3 middle, double radius, Kind leaves, const Noise& random) {
-  const int reach = std::min(static_cast<int>(radius + 0.5), Terrain::tree_reach);
+  const int reach = std::min(static_cast<int>(std::lround(radius)), Terrain::tree_reach);
   for (int z = -reach; z <= reach; ++z) {
     for (int x = -reach; x <= reach; ++x) {
       const Int3 cell = middle + Int3{x, 0, z};
