@@ -73,10 +73,30 @@ void measure(device::Device& device, const std::string& size, int width) {
   time("glow", [&](int i) { scene.edit(yard.grid).set(cell(i, 65), yard.glowing); });
 }
 
+/// One of many small grids moves, and another comes and goes.
+void measure_grids(device::Device& device, int count) {
+  Scene scene;
+  const Id<VoxelGrid> grid = scene.add(VoxelGrid{});
+  scene.edit(grid).set({}, Voxel::color(9, 9, 9));
+  for (int i = 0; i < count; ++i)
+    scene.add(Object{grid, {}, Transform::translate(Double3(Int3{i % 100, 0, i / 100}) * 2)});
+  render::DeviceScene built(scene, UpAxis::y, device);
+  std::vector<double> times;
+  for (int i = 0; i < edits; ++i) {
+    const double start = wall_seconds();
+    scene.edit(scene.id_at<Object>(i * 37 % count)).transform.origin.y += 1;
+    scene.edit(scene.id_at<Object>(i / 2 % count)).visible = i % 2 != 0;
+    built.update(scene, UpAxis::y, false);
+    times.push_back((wall_seconds() - start) * 1e6);
+  }
+  report(fmt::format("grids_{}", count), median(times), "us");
+}
+
 void run(const Arguments& arguments) {
   const auto device = open_device(arguments[0]);
   measure(*device, "small", 64);
   measure(*device, "large", 1024);
+  for (const int count : {100, 100'000}) measure_grids(*device, count);
 }
 
 }  // namespace

@@ -1,5 +1,6 @@
 #include "render/upload/voxel_lamps.hpp"
 
+#include <algorithm>
 #include <utility>
 
 #include "layout/face_lamp.hpp"
@@ -81,12 +82,14 @@ void VoxelLamps::add_bricks_near_changes(const ChunkKey& key, const VoxelChunk* 
 
 FoundLamps VoxelLamps::in_bricks(const ChunkKey& key, const Bricks& bricks) const {
   FoundLamps found{.chunk = chunk(chunk_at(key)), .skipped = ~bricks};
+  const auto emits = [&](std::uint32_t bits) { return has({bits}, layout::material_emits); };
+  if (!found.chunk || std::ranges::none_of(found.chunk->kinds(), emits)) return found;
   Neighbourhood around{};
-  for (int brick = 0; brick < VoxelChunk::brick_count && found.chunk; ++brick) {
+  for (int brick = 0; brick < VoxelChunk::brick_count; ++brick) {
     if (!bricks[brick]) continue;
     bool glowing = false;
     for (const std::uint32_t bits : found.chunk->palette(brick)) {
-      if (!has({bits}, layout::material_emits)) continue;
+      if (!emits(bits)) continue;
       glowing = glowing || glows({bits});
       if (has({bits}, layout::material_unlit)) found.unlit[brick] = true;
     }
