@@ -36,6 +36,7 @@ void GridTree::finish() {
 /// The vacant leaves are spread among the others.
 void GridTree::build(std::size_t vacancies) {
   std::vector<Primitive> primitives;
+  primitives.reserve(boxes_.size() + vacancies);
   for (const Box& box : boxes_) primitives.emplace_back(box, primitives.size());
   for (std::size_t i = 0; i < vacancies; ++i) {
     const Float4 corner = boxes_[i * boxes_.size() / vacancies].lower;

@@ -69,6 +69,7 @@ bool fit_box(const Bounds& cells, StoredGrid& stored) {
     const int margin = (upper[axis] - lower[axis]) / 8;
     lower[axis] -= lower[axis] < old_lower[axis] ? margin : std::min(margin, lower[axis] - old_lower[axis]);
     upper[axis] += upper[axis] > old_upper[axis] ? margin : std::min(margin, old_upper[axis] - upper[axis]);
+    lower[axis] = std::max(lower[axis], INT32_MIN / VoxelChunk::side);
   }
   stored.first_chunk = lower;
   stored.size = upper - lower;
