@@ -9,7 +9,8 @@ namespace {
 
 constexpr int edits = 200;
 
-/// A terrain of `width` cells with glowing voxels, under balls that share a mesh and some that do not.
+/// A terrain of `width` cells with glowing voxels, under marbles, balls that share a mesh and some that do
+/// not.
 struct Yard {
   explicit Yard(int width) : grid(scene.add(Terrain(width).grid(paint))) {
     VoxelGrid& voxels = scene.edit(grid);
@@ -21,18 +22,24 @@ struct Yard {
         const Id<Mesh> mesh = x % 64 == 0 && z % 64 == 0 ? scene.add(sphere_mesh()) : ball;
         balls.push_back(scene.add(Object{mesh, paint, Transform::translate(Double3(Int3{x, 70, z}))}));
         if (x % 16 == 0 && z % 16 == 0) scene.edit(grid).set({x, 66, z}, glowing);
+        if (x % 16 == 8 && z % 16 == 8)
+          marbles.push_back(
+              scene.add(Object{Sphere{}, glass, Transform::translate(Double3(Int3{x, 67, z}))}));
       }
     }
   }
 
   Scene scene;
   Id<Material> paint = scene.add(Material{.color_texture = {scene.add(Bitmap(1024, 1024))}}),
-               glow = scene.add(Material{.emission = {1, 1, 1}});
+               glow = scene.add(Material{.emission = {1, 1, 1}}),
+               filament = scene.add(Material{.emission = {9, 9, 9}}),
+               glass = scene.add(Material{.transmission = 1});
   Id<Mesh> ball = scene.add(sphere_mesh());
   Id<PointLight> light = scene.add(PointLight{});
+  Id<Object> bulb = scene.add(Object{scene.add(box_mesh()), filament});
   Id<VoxelGrid> grid;
   Voxel glowing;
-  std::vector<Id<Object>> balls;
+  std::vector<Id<Object>> balls, marbles;
 };
 
 void measure(device::Device& device, const std::string& size, int width) {
@@ -68,9 +75,23 @@ void measure(device::Device& device, const std::string& size, int width) {
   });
   time("material", [&](int i) { scene.edit(yard.paint).roughness = static_cast<float>(i % 2); });
   time("light", [&](int i) { scene.edit(yard.light).position = Double3(cell(i, 68)); });
+  time("emitter", [&](int i) { scene.edit(yard.bulb).transform.origin = Double3(cell(i, 68)); });
+  time("emission", [&](int i) { scene.edit(yard.filament).emission.x = static_cast<float>(2 + i % 2); });
+  time("glass",
+       [&](int i) { scene.edit(yard.marbles[i * 37 % yard.marbles.size()]).transform.origin.y += 0.01; });
   time("dig", [&](int i) { scene.edit(yard.grid).set(cell(i, 0), {}); });
   time("place", [&](int i) { scene.edit(yard.grid).set(cell(i, 62), Voxel::block(0)); });
   time("glow", [&](int i) { scene.edit(yard.grid).set(cell(i, 65), yard.glowing); });
+  // The layer of chunks that holds the glowing voxels: each goes, and comes back in the next edit.
+  VoxelGrid::Chunks away;
+  time("page", [&](int i) {
+    const Int3 at = cell(i / 2 * 5, 66);
+    const VoxelGrid::Chunks::key_type key{at.x / 32, at.y / 32, at.z / 32};
+    const VoxelGrid::Chunks put = i % 2 == 0 ? VoxelGrid::Chunks{{key, nullptr}} : away;
+    if (i % 2 == 0) away = {*scene.get(yard.grid).chunks().find(key)};
+    scene.edit(yard.grid).put(put);
+  });
+  time("all_lamps", [&](int i) { scene.edit(yard.glow).emission.x = static_cast<float>(2 + i % 2); });
 }
 
 /// One of many small grids moves, and another comes and goes.

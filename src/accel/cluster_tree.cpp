@@ -1,6 +1,7 @@
 #include "accel/cluster_tree.hpp"
 
 #include <algorithm>
+#include <limits>
 #include <memory>
 #include <tuple>
 #include <utility>
@@ -14,22 +15,23 @@ using Clusters = std::span<Cluster>;
 
 /// A node is built again when a quarter of its items have changed, or one with half its power has come.
 constexpr double most_wear = 0.5;
-/// It is first taken apart into this many clusters, and one more for each arrival.
-constexpr std::size_t renewed_parts = 128;
+/// It is first taken apart into this many clusters, and two more for each arrival. A power of four fills
+/// its new nodes best.
+constexpr std::size_t renewed_parts = 256;
 
 struct Bin {
-  Bounds box;
-  double power = 0, count = 0;
+  static constexpr float far = std::numeric_limits<float>::infinity();
+  Float3 lower{far, far, far}, upper{-far, -far, -far};
+  float power = 0, count = 0;
 
   void add(const Bin& other) {
-    box.extend(other.box);
-    power += other.power;
-    count += other.count;
+    *this = {min(lower, other.lower), max(upper, other.upper), power + other.power, count + other.count};
   }
+  [[nodiscard]] Double3 size() const { return Double3(upper) - Double3(lower); }
 };
 
 Bin bin_of(const Cluster& part) {
-  return {{Double3(part.center), Double3(part.center)}, part.power, static_cast<double>(part.count)};
+  return {part.center, part.center, part.power, static_cast<float>(part.count)};
 }
 
 /// Two groups that are each small for their power. Every item also counts as a mean one, which keeps the tree
@@ -38,11 +40,11 @@ std::pair<Clusters, Clusters> halve(Clusters parts) {
   constexpr int bin_count = 8;
   Bin whole;
   for (const Cluster& part : parts) whole.add(bin_of(part));
-  const Double3 size = whole.box.size();
+  const Double3 size = whole.size();
   const int axis = size.x == max_component(size) ? 0 : size.y > size.z ? 1 : 2;
+  const double start = whole.lower[axis], scale = size[axis] > 0 ? bin_count / size[axis] : 0;
   const auto index = [&](const Cluster& part) {
-    return std::min(static_cast<int>((part.center[axis] - whole.box.lower[axis]) / size[axis] * bin_count),
-                    bin_count - 1);
+    return std::min(static_cast<int>((part.center[axis] - start) * scale), bin_count - 1);
   };
   const auto at = [&](std::size_t middle) { return std::pair{parts.first(middle), parts.subspan(middle)}; };
   if (parts.size() <= 8 || !(size[axis] > 0)) {
@@ -61,7 +63,7 @@ std::pair<Clusters, Clusters> halve(Clusters parts) {
     for (int i = 0; i < bin_count; ++i) sides[i < split ? 0 : 1].add(bins[i]);
     double cost = 0;
     for (const Bin& side : sides)
-      cost += (side.power / whole.power + side.count / whole.count) * dot(side.box.size(), side.box.size());
+      cost += (side.power / whole.power + side.count / whole.count) * dot(side.size(), side.size());
     if (cost < least) std::tie(least, best) = std::pair{cost, split};
   }
   return at(std::ranges::partition(parts, [&](const Cluster& part) { return index(part) < best; }).begin() -
@@ -79,10 +81,14 @@ Cluster joined(std::span<const Cluster> parts) {
     axis = axis + Double3(part.axis) * part.power;
   }
   Cluster whole{Float3(center / power), 0, Float3(axis / power), 0, static_cast<float>(power)};
+  whole.lower = whole.upper = whole.center;
   for (const Cluster& part : parts) {
     if (part.count == 0) continue;
-    whole.radius =
-        std::max(whole.radius, static_cast<float>(length(Double3(part.center - whole.center)) + part.radius));
+    const double by_sphere = length(Double3(part.center - whole.center)) + part.radius,
+                 by_box = length(Double3(max(part.upper - whole.center, whole.center - part.lower)));
+    whole.radius = std::max(whole.radius, static_cast<float>(std::min(by_sphere, by_box)));
+    whole.lower = min(whole.lower, part.lower);
+    whole.upper = max(whole.upper, part.upper);
     whole.spread = std::max(whole.spread, length(part.axis - whole.axis) + part.spread);
     whole.count += part.count;
   }
@@ -137,26 +143,43 @@ struct ClusterTree::Draft {
   std::array<std::unique_ptr<Draft>, 4> below;
 };
 
-void ClusterTree::insert(std::int32_t item, Cluster cluster) {
-  if (item >= std::ssize(homes_)) homes_.resize(item + 1, nowhere);
-  homes_[item] = ~static_cast<std::int32_t>(arrivals_.size());
+Cluster* ClusterTree::find(std::int32_t item) {
+  if (item >= std::ssize(homes_) || homes_[item] == nowhere) return nullptr;
+  if (homes_[item] < 0) return &arrivals_[~homes_[item]];
+  return &*std::ranges::find_if(nodes_[homes_[item]].children,
+                                [&](const Cluster& child) { return child.count > 0 && child.link == ~item; });
+}
+
+Cluster ClusterTree::put(std::int32_t item, Cluster cluster) {
   cluster.count = 1;
   cluster.link = ~item;
+  cluster.lower = cluster.center - Float3{1, 1, 1} * cluster.radius;
+  cluster.upper = cluster.center + Float3{1, 1, 1} * cluster.radius;
+  // One that has not moved keeps its place, so lamps can flicker without wearing the tree.
+  if (Cluster* found = find(item); found != nullptr && found->center == cluster.center) {
+    for (std::int32_t node = homes_[item]; node > 0 && !nodes_[node].stale; node = nodes_[node].parent)
+      nodes_[node].stale = true;
+    return std::exchange(*found, cluster);
+  }
+  const Cluster was = erase(item);
+  if (item >= std::ssize(homes_)) homes_.resize(item + 1, nowhere);
+  homes_[item] = ~static_cast<std::int32_t>(arrivals_.size());
   arrivals_.push_back(cluster);
+  return was;
 }
 
 Cluster ClusterTree::erase(std::int32_t item) {
-  if (item >= std::ssize(homes_) || homes_[item] == nowhere) return {};
+  Cluster* found = find(item);
+  if (found == nullptr) return {};
   const std::int32_t home = homes_[item];
-  Cluster was;
+  const Cluster was = std::exchange(*found, home < 0 ? arrivals_.back() : Cluster{});
   if (home < 0) {
-    was = std::exchange(arrivals_[~home], Cluster(arrivals_.back()));
-    homes_[~arrivals_.back().link] = home;
+    homes_[~found->link] = home;
     arrivals_.pop_back();
-  } else {
-    const auto is_item = [&](const Cluster& child) { return child.count > 0 && child.link == ~item; };
-    was = std::exchange(*std::ranges::find_if(nodes_[home].children, is_item), {});
-    for (std::int32_t node = home; node != 0; node = nodes_[node].parent) ++nodes_[node].erased;
+  }
+  for (std::int32_t node = home; node > 0; node = nodes_[node].parent) {
+    nodes_[node].stale = true;
+    ++nodes_[node].erased;
   }
   homes_[item] = nowhere;
   return was;
@@ -170,10 +193,11 @@ std::vector<std::int32_t> ClusterTree::settle() {
 
 Cluster ClusterTree::update(Cluster cluster, std::span<Cluster> arrivals) {
   const std::int32_t index = cluster.link;
-  if (arrivals.empty() && (index < 0 || nodes_[index].erased == 0)) return cluster;
+  if (arrivals.empty() && (index < 0 || !nodes_[index].stale)) return cluster;
   if (index < 0) return renew({cluster}, arrivals);
 
   Node& node = nodes_[index];
+  node.stale = false;
   node.wear += (2.0 * std::exchange(node.erased, 0) + static_cast<double>(arrivals.size())) / cluster.count;
   for (const Cluster& arrival : arrivals) node.wear += arrival.power / cluster.power;
   const bool worn = node.wear > most_wear;

@@ -15,10 +15,12 @@ struct Cluster {
   Float3 center{};
   float radius = 0;
   Float3 axis{};
-  float spread = 1;  ///< With no axis, 1 is all round.
-  float power = 1;
+  float spread = 1;        ///< With no axis, 1 is all round.
+  float power = 0;         ///< An item must have some.
   std::int32_t count = 0;  ///< Of its items.
   std::int32_t link = -1;  ///< A node, or the complement of an item.
+  /// Around its items, which the tree works out. Spheres around spheres alone would be looser at each level.
+  Float3 lower{}, upper{};
 };
 
 /// A tree with four children a node, over numbered items that come and go. A change rewrites the nodes above
@@ -28,9 +30,9 @@ class ClusterTree {
  public:
   using Children = std::array<Cluster, 4>;
 
-  /// The item must not be in the tree. It gets there by `settle`.
-  void insert(std::int32_t item, Cluster cluster);
-  /// Returns what it was, with a count of 0 if it was not there.
+  /// These take effect with `settle`. They return what the item was, with no count or power if it was not
+  /// there.
+  Cluster put(std::int32_t item, Cluster cluster);
   Cluster erase(std::int32_t item);
   /// Returns the nodes that have changed.
   std::vector<std::int32_t> settle();
@@ -48,13 +50,15 @@ class ClusterTree {
   struct Node {
     Children children{};
     std::int32_t parent = 0;
-    std::int32_t erased = 0;  ///< Items below it, since it was last settled.
+    bool stale = false;       ///< Something below it has changed since it was last settled.
+    std::int32_t erased = 0;  ///< Items below it, in that time.
     double wear = 0;          ///< The changes since it was built, as shares of its count and power.
   };
   struct Draft;
 
   static constexpr std::int32_t nowhere = INT32_MIN;
 
+  Cluster* find(std::int32_t item);
   Cluster update(Cluster cluster, std::span<Cluster> arrivals);
   Cluster renew(const Children& children, std::span<const Cluster> arrivals);
   std::int32_t adopt(const Draft& draft);

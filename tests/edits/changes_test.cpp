@@ -263,7 +263,8 @@ TEST_F(Update, MemoryIsFlatOverTenThousandFrames) {
       box = scene.add(Object{mesh, paint});
     }
     ASSERT_FALSE(update().rebuilt);
-    most[frame / 5000] = std::max(most[frame / 5000], built.tables().bytes() + built.lamps().bytes() + built.voxels().bytes());
+    most[frame / 5000] =
+        std::max(most[frame / 5000], built.tables().bytes() + built.lamps().bytes() + built.voxels().bytes());
   }
   EXPECT_LT(most[1], most[0] + most[0] / 20);
   EXPECT_LT(most[1], 4 << 20);
@@ -285,8 +286,7 @@ TEST(ClusterTree, FindsItsItemsAndStaysShallowAndSmallAtAFewNodesForEachChange) 
   std::vector<Double3> places(count);
   const auto put = [&](int item, double x) {
     places[item] = Double3(Float3(editor.point(1) * Double3{1, 10, 200} + Double3{x / 10, 0, 0}));
-    tree.erase(item);
-    tree.insert(item, {Float3(places[item]), 0.5f});
+    tree.put(item, {.center = Float3(places[item]), .radius = 0.5f, .power = 1});
   };
   for (int i = 0; i < count; ++i) put(i, i);
   tree.settle();

@@ -328,8 +328,13 @@ void walk(const Stage& stage, int node, double chance, std::vector<double>& chan
     if (worth[i] == 0) continue;
     const double share = chance * worth[i] / std::reduce(worth, worth + 4);
     const int link = stage.setup.scene.lamps.nodes[node].links[i];
-    if (link >= 0) walk(stage, link, share, chances);
-    if (link < 0) chances.at(~link) += share;
+    if (link >= 0) {
+      walk(stage, link, share, chances);
+      continue;
+    }
+    // Lamps that have gone leave gaps.
+    chances.resize(std::max<std::size_t>(chances.size(), ~link + 1));
+    chances[~link] += share;
   }
 }
 
@@ -394,6 +399,99 @@ TEST(LampTree, LeavesOutNoLampThatCanGiveLight) {
     }
   }
   EXPECT_GT(left_out, 30 * numbers.size()) << "it should leave out many that cannot";
+}
+
+/// The lamps that can light the place and may be chosen.
+std::size_t count_useful(const Stage& stage) {
+  std::size_t count = 0;
+  for (int index = 0; const double chance : tree_chances(stage))
+    count += can_light(stage, stage.setup.scene.lamps.lamps[index++]) && chance > 0 ? 1 : 0;
+  return count;
+}
+
+TEST(LampTree, AfterEditsOfEveryKindOfLampGivesTheLightOfAFreshOne) {
+  Scene scene = many_lamps(200, LampSampler::tree);
+  Stage edited(scene);
+  for (int step = 0; const Item& item : random_items(600)) {
+    const Double3 place = vector_of(item.direction) * 6 - Double3{3, 3, 3};
+    const Id<Object> object = scene.id_at<Object>(step * 7 % scene.all<Object>().size());
+    const Id<Material> material = scene.id_at<Material>(step * 11 % 200);
+    switch (step++ % 6) {
+      case 0: scene.edit(scene.id_at<PointLight>(step / 6 % 28)).position = place; break;
+      case 1: scene.edit(material).emission = glow * (step % 5 == 0 ? 0 : 9 * item.direction.x); break;
+      case 2: scene.edit(material).emit_both_sides = step % 4 == 1; break;
+      case 3: scene.edit(object).visible = step % 4 == 0; break;
+      default: scene.edit(object).transform = Transform::rotate(place, step) * scene.get(object).transform;
+    }
+    edited.follow(scene);
+  }
+  Stage fresh(scene);
+  ASSERT_EQ(edited.setup.scene.lamps.count, fresh.setup.scene.lamps.count);
+  EXPECT_NEAR(edited.setup.scene.lamps.density / fresh.setup.scene.lamps.density, 1, 1e-4);
+  EXPECT_NEAR(edited.setup.scene.lamps.reach / fresh.setup.scene.lamps.reach, 1, 1e-4);
+  for (const Item& item : random_items(20)) {
+    const Double3 outward = normalize(vector_of(item.direction) - Double3{0.5, 0.5, 0.5});
+    edited.setup.position = fresh.setup.position = triple_of(outward * 9);
+    edited.setup.normal = fresh.setup.normal = triple_of(normalize(Double3{0, 1, 0} - outward));
+    EXPECT_EQ(count_useful(edited), count_useful(fresh));
+  }
+  edited.setup.normal = fresh.setup.normal = {};
+  EXPECT_LT(relative_error(edited.mean_weight(Subject::sample_lamps, 1 << 17),
+                           fresh.mean_weight(Subject::sample_lamps, 1 << 17)),
+            0.01);
+}
+
+/// The light that point lights give a place from all sides, and the mean square of one sample of it.
+std::pair<double, double> light_and_square(Stage& stage, Double3 place) {
+  stage.setup.position = triple_of(place);
+  stage.setup.normal = {};
+  double light = 0, square = 0;
+  for (int index = 0; const double chance : tree_chances(stage)) {
+    const layout::Lamp& one = stage.setup.scene.lamps.lamps[index++];
+    if (chance == 0) continue;
+    const double given = one.edge_a.x / std::pow(length(vector_of(one.corner) - place), 2);
+    light += given;
+    square += given * given / chance;
+  }
+  return {light, square};
+}
+
+TEST(LampTree, AfterEveryLampHasMovedIsAboutAsQuietAsAFreshOne) {
+  constexpr int count = 2000;
+  std::mt19937 random(1);
+  const auto number = [&] { return 0x1p-32 * static_cast<double>(random()); };
+  const auto point = [&] { return Double3{100 * number() - 50, 10 * number(), 100 * number() - 50}; };
+  const std::function<Double3(Double3)> jump = [&](Double3) { return point(); },
+                                        wander = [&](Double3 p) { return p + (point() - point()) / 10; },
+                                        page = [](Double3 p) {
+                                          return p + Double3{100, 0, 0};
+                                        };
+  for (const auto& move : {jump, wander, page}) {
+    Scene scene;
+    for (int i = 0; i < count; ++i) {
+      const Double3 place{100.0 * i / count - 50, point().y, point().z};
+      scene.add(PointLight{place, glow * static_cast<float>(std::exp2(5 * number()))});
+    }
+    Stage edited(scene);
+    for (int i = 0; i < 5 * count / 2; ++i) {
+      Double3& position = scene.edit(scene.id_at<PointLight>(i % count)).position;
+      position = move(position);
+      if (i % 2 == 1) edited.follow(scene);
+    }
+    Stage fresh(scene);
+    double excess = 0;
+    constexpr int places = 40;
+    for (int i = 0; i < places; ++i) {
+      const Double3 place = scene.all<PointLight>()[i * count / places].position + Double3{1, -2, 0};
+      double wanted = 0;
+      for (const PointLight& light : scene.all<PointLight>())
+        wanted += light.intensity.x / std::pow(length(light.position - place), 2);
+      const auto [light, square] = light_and_square(edited, place);
+      ASSERT_NEAR(light / wanted, 1, 1e-3);
+      excess += std::log(square / light_and_square(fresh, place).second) / places;
+    }
+    EXPECT_LT(std::exp(excess), 1.1);
+  }
 }
 
 class Samplers : public OnEachTarget {};

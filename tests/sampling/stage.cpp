@@ -85,6 +85,11 @@ struct Stage::Upload {
 };
 
 Stage::Stage(const Scene& scene) : target(1 + fastest_cpu()), upload_(std::make_shared<Upload>(scene)) {
+  follow(scene);
+}
+
+void Stage::follow(const Scene& scene) {
+  upload_->built.update(scene, UpAxis::y, false);
   Settings settings = scene.settings;
   settings.sampling.denoise = Denoise::off;
   const render::FrameSetup frame(upload_->built, settings, {.eye = Double3{0, 0, 9}, .target = Double3{}});

@@ -36,6 +36,9 @@ class Stage {
   /// With each of these on a ball.
   explicit Stage(const std::vector<Material>& materials);
 
+  /// Catches up with edits of its scene, as a renderer does between frames.
+  void follow(const Scene& scene);
+
   [[nodiscard]] std::vector<Item> run(Subject subject, std::vector<Item> items) const;
   /// Hands on `sample_count` independent samples, a batch at a time.
   void draw(Subject subject, const std::function<void(const std::vector<Item>&)>& take) const;
@@ -49,7 +52,7 @@ class Stage {
 
  private:
   struct Upload;
-  std::shared_ptr<const Upload> upload_;
+  std::shared_ptr<Upload> upload_;
 };
 
 }  // namespace voxlume::testing

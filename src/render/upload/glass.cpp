@@ -10,8 +10,13 @@ void GlassTables::Boxes::put(std::int32_t item, const Bounds& box) {
   if (box.empty() && (*this)[item].empty()) return;
   if (item >= std::ssize(boxes_)) boxes_.resize(item + 1);
   boxes_[item] = box;
-  tree_.erase(item);
-  if (!box.empty()) tree_.insert(item, {Float3(box.center()), static_cast<float>(length(box.size()) / 2)});
+  if (box.empty()) {
+    tree_.erase(item);
+  } else {
+    tree_.put(
+        item,
+        {.center = Float3(box.center()), .radius = static_cast<float>(length(box.size()) / 2), .power = 1});
+  }
 }
 
 bool GlassTables::Boxes::any_in(const Bounds& box, const std::function<bool(std::int32_t)>& accept) const {

@@ -117,6 +117,7 @@ std::int32_t LampPool::add(const layout::Lamp& lamp) {
 // The record stays as it is, since a lane that finds no lamp still reads the first.
 void LampPool::remove(std::int32_t place) {
   unweigh(place, vacant);
+  moments_.add(tree_.erase(place), -1);
   by_material_.put(place, Groups::none);
   count_area(lamps[place], -1);
   free_places_.push_back(place);
@@ -128,10 +129,7 @@ void LampPool::weigh_again(std::int32_t material) {
 }
 
 void LampPool::unweigh(std::int32_t place, double state) {
-  if (const double power = std::exchange(powers_[place], state); power > 0) {
-    power_ -= power;
-    moments_.add(tree_.erase(place), -1);
-  }
+  power_ -= std::max(std::exchange(powers_[place], state), 0.0);
   if (state == unweighed) unweighed_.push_back(place);
   changed_ = true;
 }
@@ -159,7 +157,7 @@ bool LampPool::finish(const LampInput& input) {
   for (const std::int32_t place : places) {
     const accel::Cluster cluster = cluster_of(lamps[place], powers_[place] / unit_, input.materials);
     moments_.add(cluster, 1);
-    tree_.insert(place, cluster);
+    moments_.add(tree_.put(place, cluster), -1);
   }
   const std::vector<std::int32_t> written = tree_.settle();
   nodes.grow_to(tree_.node_count());

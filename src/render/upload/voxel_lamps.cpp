@@ -1,7 +1,6 @@
 #include "render/upload/voxel_lamps.hpp"
 
 #include <algorithm>
-#include <utility>
 
 #include "layout/face_lamp.hpp"
 #include "render/convert.hpp"
@@ -36,8 +35,7 @@ VoxelLamps::VoxelLamps(const Scene& scene, const VoxelTables& voxels, std::size_
     : grid_(scene.get(voxels.sources[instance].grid)),
       instance_(voxels.instances[instance]),
       materials_(materials),
-      to_world_(from_layout(instance_.to_world)),
-      first_cell_(voxels.sources[instance].first_cell) {}
+      to_world_(voxels.sources[instance].placement) {}
 
 bool VoxelLamps::may_shine() const {
   bool any = has(Voxel::color(0, 0, 0), layout::material_emits);
@@ -84,7 +82,8 @@ FoundLamps VoxelLamps::in_bricks(const ChunkKey& key, const Bricks& bricks) cons
   FoundLamps found{.chunk = chunk(chunk_at(key)), .skipped = ~bricks};
   const auto emits = [&](std::uint32_t bits) { return has({bits}, layout::material_emits); };
   if (!found.chunk || std::ranges::none_of(found.chunk->kinds(), emits)) return found;
-  Neighbourhood around{};
+  Neighbourhood around{found.chunk.get()};
+  for (int face = 0; face < 6; ++face) around[1 + face] = chunk(chunk_at(key) + outward_of(face)).get();
   for (int brick = 0; brick < VoxelChunk::brick_count; ++brick) {
     if (!bricks[brick]) continue;
     bool glowing = false;
@@ -93,11 +92,7 @@ FoundLamps VoxelLamps::in_bricks(const ChunkKey& key, const Bricks& bricks) cons
       glowing = glowing || glows({bits});
       if (has({bits}, layout::material_unlit)) found.unlit[brick] = true;
     }
-    if (!glowing) continue;
-    if (std::exchange(around[0], found.chunk.get()) == nullptr) {
-      for (int face = 0; face < 6; ++face) around[1 + face] = chunk(chunk_at(key) + outward_of(face)).get();
-    }
-    find_in_brick(around, chunk_at(key) * VoxelChunk::side - first_cell_, brick, found.lamps);
+    if (glowing) find_in_brick(around, chunk_at(key) * VoxelChunk::side, brick, found.lamps);
   }
   return found;
 }

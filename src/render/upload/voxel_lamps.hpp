@@ -49,8 +49,7 @@ class VoxelLamps {
   const VoxelGrid& grid_;
   const layout::GridInstance& instance_;
   const MaterialTables& materials_;
-  Transform to_world_;
-  Int3 first_cell_;
+  Transform to_world_;  ///< From the grid's own cells, so that a lamp stays as it is when the box slides.
 };
 
 }  // namespace voxlume::render
