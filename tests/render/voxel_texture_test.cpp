@@ -46,6 +46,13 @@ class VoxelTexture : public ClosedForm {
     return {.bitmap = scene.add(bitmap), .nearest = true, .second_uvs = strip};
   }
 
+  /// The same, with a hole for the green quarter.
+  Texture holed(bool strip) {
+    const Texture texture = quarters(strip);
+    for (Rgba8& pixel : scene.edit(texture.bitmap).pixels) pixel.a = pixel.g > 0 ? 100 : 200;
+    return texture;
+  }
+
   void place_cube(bool as_mesh, const Material& material, const Transform& transform) {
     if (as_mesh) return place(cube(), material, transform);
     place({{{-3, 5, 40}, {-2, 6, 41}, material}}, transform * Transform::translate({3, -5, -40}));
@@ -111,6 +118,39 @@ TEST_P(VoxelTexture, AGlowingFaceLightsAsAMeshDoes) {
         },
         0.06);
   }
+}
+
+// The camera and the sun look through holes, at the inside of the far faces and at the floor.
+TEST_P(VoxelTexture, CutOutsLetSightAndLightThroughAsAMeshDoes) {
+  settings.film.width = settings.film.height = 4;
+  settings.sampling.spp = 1024;
+  settings.sampling.bounces = 2;
+  look_down(3);
+  raise_sun(30, 60);
+  for (int i = 0; i < 6; ++i) {
+    SCOPED_TRACE(i);
+    expect_like_mesh(
+        [&](bool as_mesh) {
+          lay_floor();
+          Material material{.color = white, .emit_both_sides = false, .alpha_cutoff = 0.5f};
+          material.color_texture = holed(i % 2 == 0);
+          material.emission = white * (i % 3 == 2 ? 0.3f : 0);
+          place_cube(as_mesh, material, at({0, 1.25, 0}, grey(1.5)) * turned_up(faces[i]));
+        },
+        0.04);
+  }
+}
+
+TEST_P(VoxelTexture, AlphaCutsNothingWithoutACutoff) {
+  settings.film.width = settings.film.height = 4;
+  look_down(2);
+  raise_sun(30, 40);
+  expect_like_mesh(
+      [&](bool as_mesh) {
+        place_cube(as_mesh, {.color = white, .color_texture = holed(true), .ignore_texture_alpha = as_mesh},
+                   at({}, grey(2.1)) * centred);
+      },
+      0.01);
 }
 
 TEST_P(VoxelTexture, TheFacesOfAStripStayApartAtAnyDistance) {

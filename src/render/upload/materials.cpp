@@ -83,14 +83,28 @@ bool uses_any(const Material& m, std::span<const std::uint32_t> bitmaps) {
   return uses;
 }
 
-void adapt_to_voxels(Material& m, bool white) {
+bool has_alpha(const Material& m, TextureTables& textures) {
+  return m.color_texture.bitmap && !m.ignore_texture_alpha && textures.has_alpha(m.color_texture.bitmap);
+}
+
+/// What is there without being seen: rays go through it unbent.
+Material void_solid() { return {.color = {1, 1, 1}, .transmission = 1, .ior = 0}; }
+
+/// Among voxels, a hole is a layer of void so slight that it is chosen only where the others are cut out.
+constexpr float hole_share = 3e-5f;
+
+void adapt_to_voxels(Material& m, bool white, TextureTables& textures) {
+  if (white) m.color = {1, 1, 1};
+  if (m.opacity == 0) m = void_solid();
+  m.thin = m.emit_both_sides = false;
+  const auto opacity = m.textures.find("opacity");
+  if (m.alpha_cutoff > 0 && m.transmission == 0 &&
+      (has_alpha(m, textures) || (opacity != m.textures.end() && opacity->second.bitmap)))
+    return;
   m.ignore_texture_alpha = true;
   m.textures.erase("opacity");
-  if (white) m.color = {1, 1, 1};
-  if (m.opacity == 0) m = {.color = {1, 1, 1}, .transmission = 1, .ior = 0};
   m.opacity = 1;
   m.alpha_cutoff = 0;
-  m.thin = m.emit_both_sides = false;
 }
 
 layout::Material::Interior interior_of(const Material& m) {
@@ -235,7 +249,8 @@ Material MaterialTables::read(std::uint32_t material, std::int32_t reader) {
     m = scene_->all<Material>()[material];
   }
   if (!m.layers.empty()) m = {.layers = m.layers};
-  if (sources_[reader].use != Use::as_it_is) adapt_to_voxels(m, sources_[reader].use == Use::for_colors);
+  if (sources_[reader].use != Use::as_it_is)
+    adapt_to_voxels(m, sources_[reader].use == Use::for_colors, textures);
   return m.unlit ? as_emitter(m) : m;
 }
 
@@ -247,11 +262,19 @@ void MaterialTables::tally(std::int32_t index, int sign) {
 
 void MaterialTables::write(std::int32_t index) {
   const Material material = read(sources_[index].material, index);
-  if (material.layers.size() > 1) return write_blend(index, material.layers);
-  write_single(index, material.layers.empty() ? material : read(material.layers[0].material.index, index));
+  std::vector<ReadLayer> layers;
+  if (material.layers.empty()) layers.push_back({material});
+  for (const Layer& layer : material.layers)
+    layers.push_back({read(layer.material.index, index), layer.weight, layer.weight_texture});
+  float cut_weight = 0;
+  for (const ReadLayer& layer : layers) cut_weight += layer.material.alpha_cutoff > 0 ? layer.weight : 0;
+  if (sources_[index].use != Use::as_it_is && cut_weight > 0)
+    layers.push_back({void_solid(), hole_share * cut_weight});
+  if (layers.size() > 1) return write_blend(index, layers);
+  write_single(index, layers[0].material);
 }
 
-void MaterialTables::write_blend(std::int32_t index, std::span<const Layer> layers) {
+void MaterialTables::write_blend(std::int32_t index, std::span<const ReadLayer> layers) {
   if (sources_[index].layers.size < layers.size()) {
     const accel::Room room{static_cast<std::size_t>(reserve(layers.size())), layers.size()};
     sources_[index].layers = room;
@@ -261,9 +284,9 @@ void MaterialTables::write_blend(std::int32_t index, std::span<const Layer> laye
   blend.base.bits = layout::material_blend;
   blend.layer = {.first = first, .count = static_cast<std::int32_t>(layers.size())};
   double weights = 0, present = 0, light = 0;
-  for (std::int32_t i = first; const Layer& layer : layers) {
+  for (std::int32_t i = first; const ReadLayer& layer : layers) {
     sources_[i].use = sources_[index].use;
-    write_single(i, read(layer.material.index, index));
+    write_single(i, layer.material);
     textures.write_into(sources_[i].weight, layer.weight_texture.bitmap ? 1 : 0,
                         sources_[i].use != Use::as_it_is);
     layout::Material& record = materials[i];
@@ -327,8 +350,7 @@ void MaterialTables::write_single(std::int32_t index, const Material& m) {
 
 void MaterialTables::write_textures(layout::Material& record, const Material& m, accel::Room& room,
                                     bool on_voxels) {
-  const bool alpha =
-      m.color_texture.bitmap && !m.ignore_texture_alpha && textures.has_alpha(m.color_texture.bitmap);
+  const bool alpha = has_alpha(m, textures);
   const TexelFormat numbers{.compressed = compress_}, colors{.srgb = true, .compressed = compress_},
       paint{.srgb = true, .cutout = alpha, .compressed = compress_};
   const auto named = [&](const char* name) {

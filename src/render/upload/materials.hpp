@@ -31,7 +31,7 @@ class MaterialTables {
 
   [[nodiscard]] std::int32_t index_of(Id<Material> id) const { return id ? indices_[id.index] : 1; }
 
-  /// Adds copies of these materials, one after another, for voxels, which have no cut-outs.
+  /// Adds copies of these materials, one after another, as voxels show them.
   /// Returns the first's index. `white` is for true colours, which take the place of a material's.
   std::int32_t add_for_voxels(const std::vector<Id<Material>>& ids, bool white);
 
@@ -77,6 +77,11 @@ class MaterialTables {
     float densest = 0;
     bool around_lamp = false;
   };
+  struct ReadLayer {
+    Material material;
+    float weight = 1;
+    Texture weight_texture{};
+  };
   /// Of one of the scene's materials.
   struct Known {
     Material emitter;                ///< Only what matters to the light that it gives.
@@ -92,7 +97,7 @@ class MaterialTables {
   Material read(std::uint32_t material, std::int32_t reader);
   void tally(std::int32_t index, int sign);
   void write(std::int32_t index);
-  void write_blend(std::int32_t index, std::span<const Layer> layers);
+  void write_blend(std::int32_t index, std::span<const ReadLayer> layers);
   void write_single(std::int32_t index, const Material& material);
   void write_textures(layout::Material& record, const Material& material, accel::Room& room, bool on_voxels);
 
