@@ -173,6 +173,7 @@ TEST_F(Update, PlacesAreAroundWhatCameWentOrMoved) {
     const DeviceScene::Changes changes = update();
     EXPECT_FALSE(changes.everywhere);
     std::vector<Box> boxes;
+    boxes.reserve(changes.places.size());
     for (const Bounds& place : changes.places) boxes.emplace_back(place.lower, place.upper);
     return boxes;
   };
