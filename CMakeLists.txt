@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.25)
-project(voxlume VERSION 0.3.0 LANGUAGES CXX)
+project(voxlume VERSION 0.4.0 LANGUAGES CXX)
 
 option(VOXLUME_TESTS "Build the tests" OFF)
 option(VOXLUME_BENCH "Build the benchmarks" OFF)

@@ -9,8 +9,13 @@
 /// The library never prints and never exits: it reports bad input by throwing `voxlume::Error`.
 #pragma once
 
+#include <voxlume/convert.hpp>
 #include <voxlume/error.hpp>
 #include <voxlume/files.hpp>
+#include <voxlume/movie.hpp>
 #include <voxlume/parameters.hpp>
 #include <voxlume/renderer.hpp>
 #include <voxlume/scene.hpp>
+#include <voxlume/shapes.hpp>
+#include <voxlume/turntable.hpp>
+#include <voxlume/world.hpp>
