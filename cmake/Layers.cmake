@@ -11,4 +11,10 @@ function(voxlume_layer name)
   target_compile_features(voxlume_${name} PUBLIC cxx_std_20)
   target_include_directories(voxlume_${name} PUBLIC ${PROJECT_SOURCE_DIR}/include ${PROJECT_SOURCE_DIR}/src)
   target_link_libraries(voxlume_${name} PUBLIC ${ARGN})
+  # Precompiling takes as long as it then saves on five sources.
+  list(LENGTH sources count)
+  if(count GREATER 10)
+    target_precompile_headers(voxlume_${name} PRIVATE
+      <algorithm> <array> <cmath> <filesystem> <functional> <map> <memory> <optional> <span> <string> <vector>)
+  endif()
 endfunction()

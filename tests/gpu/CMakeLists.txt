@@ -5,7 +5,7 @@ if(NOT VOXLUME_HAS_CUDA)
 endif()
 
 # A libcuda.so.1 that runs the scalar kernels, in a folder where only these tests look.
-add_library(stand_in_kernels OBJECT ${PROJECT_SOURCE_DIR}/src/device/gpu/target/kernels.cpp ../lanes/target/operations.cpp)
+add_library(stand_in_kernels OBJECT ../lanes/target/operations.cpp)
 voxlume_compile_for(stand_in_kernels scalar)
 target_include_directories(stand_in_kernels PRIVATE ../lanes)
 set_target_properties(stand_in_kernels PROPERTIES POSITION_INDEPENDENT_CODE ON CXX_VISIBILITY_PRESET hidden)
@@ -19,10 +19,11 @@ set_target_properties(stand_in PROPERTIES OUTPUT_NAME cuda SOVERSION 1 LIBRARY_O
 voxlume_tests(gpu voxlume voxlume_render)
 voxlume_add_passes(gpu_tests ../passes/target/probes.cpp stretch shift describe)
 
-# The stand-in also runs every pass that has been added so far.
+# The stand-in runs the scalar kernels, and every pass that has been added so far.
 get_property(passes GLOBAL PROPERTY voxlume_scalar_passes)
-set_target_properties(${passes} PROPERTIES POSITION_INDEPENDENT_CODE ON)
-target_link_libraries(stand_in PRIVATE ${passes} ${CMAKE_DL_LIBS})
+set_target_properties(voxlume_kernels_scalar ${passes} PROPERTIES POSITION_INDEPENDENT_CODE ON)
+set_target_properties(voxlume_kernels_scalar PROPERTIES CXX_VISIBILITY_PRESET hidden)
+target_link_libraries(stand_in PRIVATE voxlume_kernels_scalar ${passes} ${CMAKE_DL_LIBS})
 
 add_dependencies(gpu_tests stand_in voxlume_app)
 target_include_directories(gpu_tests SYSTEM PRIVATE ${CUDAToolkit_INCLUDE_DIRS})
