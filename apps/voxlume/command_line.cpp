@@ -9,6 +9,7 @@
 
 #include <voxlume/files.hpp>
 #include <voxlume/parameters.hpp>
+#include <voxlume/threads.hpp>
 
 #include "commands.hpp"
 #include "errors.hpp"
@@ -125,6 +126,8 @@ void add_convert_options(CLI::App& command, ConvertOptions& options) {
   add_option(command, "Options", "--variant", "NAME",
              "One of the sets of materials that `voxlume info` lists",
              [&](Text text) { options.load.variant = text; });
+  add_option(command, "Options", "--threads", "N", "One on each core without it",
+             [&](Text text) { options.threads = parse_threads(text); });
   command.add_flag("-q,--quiet", options.quiet, "Show only warnings and errors");
 }
 
@@ -163,6 +166,15 @@ std::function<int()> printing(const std::string& text) {
   return [text] {
     fmt::print("{}", text);
     return exit_done;
+  };
+}
+
+template <class Options>
+std::function<int()> on_threads(int threads, int (*run)(const Options&), const Options& options) {
+  return [=] {
+    int status = exit_failed;
+    use_threads(threads, [&] { status = run(options); });
+    return status;
   };
 }
 
@@ -216,7 +228,7 @@ std::function<int()> parse_command_line(int argc, const char* const* argv) {
   refuse_extras(app);
   for (const CLI::App* command : app.get_subcommands()) refuse_extras(*command);
 
-  if (render->parsed()) return [complete = completed(options)] { return run_render(complete); };
+  if (render->parsed()) return on_threads(options.device.threads, run_render, completed(options));
   if (info->parsed()) {
     if (scene.empty()) fail<UsageError>("info needs a SCENE, as in `voxlume info cornell`");
     check_options_apply(options.assignments, {&scene, 1});
@@ -228,7 +240,7 @@ std::function<int()> parse_command_line(int argc, const char* const* argv) {
     checking_option("OUT", [&] { check_scene_format(conversion.output); });
     check_options_apply(options.assignments, {&conversion.scene, 1});
     conversion.assignments = options.assignments;
-    return [=] { return run_convert(conversion); };
+    return on_threads(conversion.threads, run_convert, conversion);
   }
   if (devices->parsed()) return run_devices;
   if (parameters->parsed()) return run_parameters;

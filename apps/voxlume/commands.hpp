@@ -33,6 +33,7 @@ struct ConvertOptions {
   std::vector<Assignment> assignments;
   VoxelizeOptions voxels;
   LoadOptions load;
+  int threads = 0;
   bool quiet = false;
 };
 

@@ -28,7 +28,9 @@ int run_convert(const ConvertOptions& options) {
   console.warn(name, scene.warnings);
   assign(options.assignments, scene);
   files.give_to(scene.settings);
-  if (opened.follow) opened.follow(scene, scene.settings.camera.eye.value_or(Double3{}));
+  if (opened.follow && scene.settings.camera.eye) opened.follow(scene, *scene.settings.camera.eye);
+  if (!is_scene_file(name) && !has_geometry(scene))
+    fail("{}: there is nothing to convert: it has no triangles or voxels", name);
 
   if (options.voxels.resolution || options.voxels.solid || extension_of(options.output) == ".vox") {
     try {

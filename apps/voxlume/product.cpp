@@ -91,6 +91,7 @@ std::vector<std::string> Product::settle(const RenderOptions& options, const std
   };
   Settings& settings = scene.settings;
   Sampling& sampling = settings.sampling;
+  const auto until_clean = [&] { return !sampling.spp && !sampling.time_limit_seconds; };
   if (kind == Kind::sprites) begin_sprites(settings);
   if (kind == Kind::gif && sampling.fps == Sampling{}.fps) sampling.fps = gif_fps;
   if (options.camera) settings.camera = named_camera(scene, *options.camera);
@@ -110,14 +111,16 @@ std::vector<std::string> Product::settle(const RenderOptions& options, const std
   }
   if (kind == Kind::gif) {
     if (!given("film.width") && !given("film.height")) size_gif(settings.film, name);
-    if (!is_interactive(sampling.mode) && !sampling.spp && !sampling.time_limit_seconds)
-      sampling.spp = gif_spp;
+    if (until_clean() && !is_interactive(sampling.mode)) sampling.spp = gif_spp;
     if (sampling.fps > Movie::most_gif_fps) {
       sampling.fps = Movie::most_gif_fps;
       warnings.push_back(fmt::format("a GIF plays at most {} frames a second, and gets that", sampling.fps));
     }
   }
-  if (is_built_in(name)) suit_built_in_camera(options.assignments, name, settings);
+  if (!is_built_in(name)) return warnings;
+  suit_built_in_camera(options.assignments, name, settings);
+  if (until_clean() && sampling.mode == Mode::path && sampling.denoise != Denoise::off)
+    sampling.spp = samples::ample_spp(name);
   return warnings;
 }
 

@@ -36,6 +36,17 @@ Settings settings_of(const RenderOptions& options) {
   return trial.settings;
 }
 
+/// The land of `world` is made where the camera is put, and reaches farther from a high one.
+samples::Options built_in_options(const RenderOptions& options) {
+  samples::Options chosen = chosen_options(options.assignments);
+  chosen.world_eye = settings_of(options).camera.eye;
+  if (last_text(options.assignments, "world.distance").empty()) {
+    chosen.world_distance = samples::world_distance_from(
+        std::max(chosen.world_eye.value_or(Double3{}).y, options.motion.eye_end.value_or(Double3{}).y));
+  }
+  return chosen;
+}
+
 /// An endless scene has no centre to look at, so an eye that is put elsewhere, or that moves, keeps the
 /// heading of the scene's `own` camera, and a turntable has nothing to circle.
 void keep_heading(const Camera& own, Camera& camera, Motion& motion) {
@@ -50,7 +61,7 @@ class RenderCommand {
  public:
   explicit RenderCommand(const RenderOptions& options)
       : options_(options),
-        built_in_(chosen_options(options.assignments)),
+        built_in_(built_in_options(options)),
         product_(options, settings_of(options)),
         renderer_(options.device),
         console_(options.quiet) {}
@@ -86,6 +97,9 @@ class RenderCommand {
       if (!is_built_in(name)) outputs_.protect(std::array{std::filesystem::path(name)});
     }
     outputs_.protect(std::array{built_in_.world_save});
+    if (product_.kind == Product::Kind::sprites) {
+      for (const std::string& name : options_.scenes) check_index(product_.paths(name).back());
+    }
     // One scene's picture could replace another scene's texture, and only loading that scene tells.
     if (options_.scenes.size() == 1 || !outputs_.replaces_files()) return;
     for (const std::string& name : options_.scenes) outputs_.protect(sources_of(name));
@@ -130,7 +144,10 @@ class RenderCommand {
       if (!animated.follow) return;
       Camera& camera = scene.settings.camera;
       if (last_text(options_.assignments, "camera.target").empty()) keep_heading(own, camera, motion);
-      animated.follow(scene, camera.eye.value_or(camera.target.value_or(Double3{})));
+      if (const auto place = camera.eye ? camera.eye : camera.target) animated.follow(scene, *place);
+      // A camera that frames the land stands outside it, where all of it would have faded.
+      if (!camera.eye && last_text(options_.assignments, "fog.distance").empty())
+        scene.settings.fog.distance.reset();
     });
     stats_.add_load(milliseconds_since(start));
 

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <chrono>
+#include <fstream>
 #include <future>
 
 #include <voxlume/files.hpp>
@@ -22,6 +23,8 @@ using Clock = std::chrono::steady_clock;
 
 /// What graphics cards take as one texture.
 constexpr int most_sheet_side = 16'384;
+
+constexpr std::string_view index_format = "voxlume sprites";
 
 /// Some pictures, summed up for a message.
 class Tally {
@@ -122,6 +125,20 @@ class MovieWriter final : public Writer {
   Tally tally_;
 };
 
+/// Fades a caught shadow, which is black and partly clear, toward the sides of its sprite, so that it does not
+/// end in a straight line there.
+void fade_shadow(Bitmap& sprite) {
+  const double border = std::min(sprite.width, sprite.height) / 6.0;
+  for (int y = 0; y < sprite.height; ++y) {
+    for (int x = 0; x < sprite.width; ++x) {
+      Rgba8& pixel = sprite.at(x, y);
+      if (pixel.a == 255 || std::max({pixel.r, pixel.g, pixel.b}) > 0) continue;
+      const double depth = std::min(std::min({x, y, sprite.width - 1 - x, sprite.height - 1 - y}) / border, 1.0);
+      pixel.a = static_cast<std::uint8_t>(std::lround(pixel.a * depth * depth * (3 - 2 * depth)));
+    }
+  }
+}
+
 class SheetWriter final : public Writer {
  public:
   SheetWriter(Console& console, std::filesystem::path path, std::string scene, const Run& run)
@@ -140,7 +157,8 @@ class SheetWriter final : public Writer {
   }
 
   void write(Picture picture) override {
-    const Bitmap& cell = picture.bitmap;
+    Bitmap& cell = picture.bitmap;
+    if (first_.ground.mode == GroundMode::shadow) fade_shadow(cell);
     const auto [left, top] = corner(tally_.count());
     for (int y = 0; y < cell.height; ++y) std::copy_n(&cell.at(0, y), cell.width, &sheet_.at(left, top + y));
     tally_.add(picture);
@@ -178,7 +196,7 @@ class SheetWriter final : public Writer {
           film.height);
     }
     return fmt::format(R"({{
-  "format": "voxlume sprites",
+  "format": "{}",
   "version": 1,
   "scene": {},
   "image": {},
@@ -195,7 +213,7 @@ class SheetWriter final : public Writer {
   ]
 }}
 )",
-                       json_string(std::filesystem::path(scene_).filename().string()),
+                       index_format, json_string(std::filesystem::path(scene_).filename().string()),
                        json_string(path_.filename().string()), sheet_.width, sheet_.height, run_.directions(),
                        run_.frames().count(), first_.sampling.fps,
                        rounded(std::asin(std::clamp(height, -1.0, 1.0)) / radians(1)), pivot.pixels_per_unit,
@@ -220,6 +238,16 @@ std::unique_ptr<Writer> picture_writer(Console& console, bool overlaps) {
 std::unique_ptr<Writer> movie_writer(Console& console, const std::filesystem::path& path,
                                      const Settings& settings) {
   return std::make_unique<MovieWriter>(console, path, settings);
+}
+
+void check_index(const std::filesystem::path& path) {
+  std::string start(4096, '\0');
+  std::ifstream file(path);
+  file.read(start.data(), std::ssize(start));
+  if (file.gcount() > 0 && start.find(json_string(index_format)) == std::string::npos) {
+    fail("the sheet's index would replace {}, which is not an index; choose another name with -o",
+         path.string());
+  }
 }
 
 std::unique_ptr<Writer> sheet_writer(Console& console, const std::filesystem::path& path,

@@ -39,4 +39,7 @@ std::unique_ptr<Writer> movie_writer(Console& console, const std::filesystem::pa
 std::unique_ptr<Writer> sheet_writer(Console& console, const std::filesystem::path& path,
                                      const std::string& scene, const Run& run);
 
+/// Nobody named a sheet's index, so it may replace only another. Throws `Error` if any other file is there.
+void check_index(const std::filesystem::path& path);
+
 }  // namespace voxlume::app

@@ -5,6 +5,7 @@
 #include <utility>
 
 #include <voxlume/parameters.hpp>
+#include <voxlume/threads.hpp>
 
 #include "base/fail.hpp"
 #include "base/parallel.hpp"
@@ -23,7 +24,10 @@
 namespace voxlume {
 namespace {
 
-constexpr int most_threads = 1024;
+void check_threads(int threads) {
+  constexpr int most = 1024;
+  if (threads < 0 || threads > most) fail("threads must be 0 to {}", most);
+}
 
 /// What a framing camera depends on, beside the scene.
 using Framing = std::tuple<Camera, int, int>;
@@ -79,11 +83,15 @@ std::vector<TargetInfo> targets() {
   return result;
 }
 
+void use_threads(int threads, const std::function<void()>& work) {
+  check_threads(threads);
+  with_threads(threads, work);
+}
+
 class Renderer::State {
  public:
   explicit State(DeviceOptions options) : options_(std::move(options)) {
-    if (options_.threads < 0 || options_.threads > most_threads)
-      fail("threads must be 0 to {}", most_threads);
+    check_threads(options_.threads);
     const bool insists = options_.device == DeviceKind::cuda;
     if (insists && !options_.isa.empty())
       fail("the ISA '{}' is a CPU's, and cannot be used with CUDA", options_.isa);

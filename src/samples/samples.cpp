@@ -14,6 +14,7 @@ struct Sample {
   Double3 close_eye{}, close_target{};  ///< For the wide projections, if its own camera does not suit them.
   bool keeps_width = false;
   bool rests = false;  ///< Moves only when it is asked to.
+  std::optional<int> ample_spp{};
 };
 
 template <auto Make>
@@ -25,7 +26,7 @@ constexpr std::array all{Sample{"cornell", plain<cornell>, {0, 0.9, 0.75}, {0, 0
                          Sample{"material", plain<material>, {0, 2.2, 3}, {0, 0.6, 0}, true, true},
                          Sample{"room", plain<room>, {0.2, 1.25, 2.9}, {0, 1, 0}},
                          Sample{"cave", plain<cave>, {4, 27, 30}, {0, 30, -60}},
-                         Sample{"world", world},
+                         Sample{.name = "world", .make = world, .ample_spp = 16},
                          Sample{"shapes", plain<shapes>},
                          Sample{"sphereflake", sphereflake}};
 
@@ -54,6 +55,8 @@ AnimatedScene make_animated(std::string_view name, const Options& options) {
     made.update = nullptr;
   return made;
 }
+
+std::optional<int> ample_spp(std::string_view name) { return find(name).ample_spp; }
 
 Camera suited_camera(std::string_view name, const Settings& settings) {
   const Sample& sample = find(name);

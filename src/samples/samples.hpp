@@ -3,6 +3,7 @@
 
 #include <filesystem>
 #include <functional>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -27,6 +28,7 @@ struct Options {
   int world_seed = 1;
   int world_distance = 256;            ///< How far it can be seen, in blocks.
   std::filesystem::path world_save{};  ///< Edits to show, which also give the seed.
+  std::optional<Double3> world_eye{};  ///< Where land is made first, if not at its own camera.
 };
 
 std::vector<std::string> names();
@@ -40,6 +42,9 @@ AnimatedScene make_animated(std::string_view name, const Options& options = {});
 /// The scene's own camera, as `settings` has it, suited to their projection and film. A wide projection
 /// stands among the exhibits, and a narrow picture of `material` still holds every sphere.
 Camera suited_camera(std::string_view name, const Settings& settings);
+
+/// The samples that make a denoised picture of the scene clean, where measured noise would ask for more.
+std::optional<int> ample_spp(std::string_view name);
 
 /// A box of side 2 with a coated checker cube, a gold sphere and a glass cube under a ceiling light. The
 /// glass cube turns, and a small ball orbits under the light.
@@ -56,6 +61,9 @@ Scene cave();
 
 /// Endless hills, caves, lakes, trees and lamps.
 AnimatedScene world(const Options& options);
+
+/// How far the land of `world` must reach to be seen well from this height.
+int world_distance_from(double eye_height);
 
 /// Voxel art that is painted and carved by code.
 Scene shapes();

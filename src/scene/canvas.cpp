@@ -64,9 +64,7 @@ void draw(std::span<const Stroke> strokes, const Transform& to_space, VoxelGrid&
   VoxelGrid::Chunks results;
   for (const auto& entry : by_chunk) results.emplace_hint(results.end(), entry.first, nullptr);
   each_in_parallel(results, [&](const Key& key, std::shared_ptr<const VoxelChunk>& result) {
-    ChunkCells cells;
-    if (const auto old = grid.chunks().find(key); old != grid.chunks().end())
-      each_voxel(*old->second, [&](Int3 cell, Voxel voxel) { cells[cell] = voxel; });
+    ChunkCells cells(grid, key);
     for (const Stroke* stroke : by_chunk.at(key))
       draw(*stroke, to_space, Double3(chunk_at(key)) * side, cells);
     result = cells.packed();

@@ -51,6 +51,12 @@ class ChunkCells {
  public:
   static constexpr int side = VoxelChunk::side, count = side * side * side;
 
+  ChunkCells() = default;
+  ChunkCells(const VoxelGrid& grid, const VoxelGrid::Chunks::key_type& key) {
+    if (const auto chunk = grid.chunks().find(key); chunk != grid.chunks().end())
+      each_voxel(*chunk->second, [&](Int3 cell, Voxel voxel) { (*this)[cell] = voxel; });
+  }
+
   static constexpr int index_of(Int3 cell) { return (cell.z * side + cell.x) * side + cell.y; }
 
   Voxel& operator[](Int3 cell) { return voxels_[index_of(cell)]; }

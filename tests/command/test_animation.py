@@ -278,6 +278,23 @@ def test_a_sheets_index_never_replaces_the_scene():
     assert files_here() == ["s.json"]
 
 
+def test_a_sheets_index_replaces_only_an_index():
+    before = Path(write_input("a.json")).read_text()
+    sheet = (write_input("a.vox"), "--sprites", "2", "-o")
+    assert "a.json, which is not an index" in render(*sheet, "a.png", status=1).stderr
+    assert Path("a.json").read_text() == before
+    render(*sheet, "b.png")
+    render(*sheet, "b.png")
+
+
+def test_a_sprites_shadow_fades_before_its_edge():
+    write_scene("s.json", objects=[{"type": "box", "size": [1, 4, 1]}], sun={"elevation": 15, "azimuth": -90})
+    render("s.json", "--sprites", "1", "--ground", "shadow", "--size", "48x48", "--spp", "8")
+    _, (cell,) = sprites("s_sprites")
+    darkest = [max(cell[y * 48 + x][3] for y in range(48)) for x in range(48)]
+    assert darkest[47] == 0 < darkest[45] < darkest[43] < darkest[40]
+
+
 def test_what_is_too_large_is_refused_before_it_is_rendered():
     assert "16384" in voxlume("render", "cornell", "--sprites", "200", status=1).stderr
     assert "8192" in voxlume("render", "cornell", "--size", "9000x9000", "-o", "a.gif", status=1).stderr

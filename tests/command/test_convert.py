@@ -29,6 +29,17 @@ def test_voxels_stay_as_they_are_and_a_mesh_gets_a_resolution():
     assert json.loads(Path("b.json").read_text())["film"] == {"width": 77}
 
 
+def test_the_file_is_the_same_on_any_number_of_threads():
+    for threads in "15":
+        voxlume("convert", "cornell", f"{threads}.vox", "--resolution", "70", "--threads", threads)
+    assert Path("1.vox").read_bytes() == Path("5.vox").read_bytes()
+
+
+def test_shapes_that_leave_no_voxels_get_a_warning():
+    write_scene("s.json", objects=[{"type": "voxels", "shapes": [{"type": "box", "size": [1, 0.001, 1]}]}])
+    assert "thinner than a cell" in voxlume("convert", "s.json", "t.json").stderr
+
+
 def test_an_input_is_never_replaced():
     before = Path(write_input("a.vox")).read_bytes()
     Path("link.vox").symlink_to("a.vox")
@@ -42,6 +53,7 @@ def test_a_failure_leaves_the_old_file():
     Path("old.vox").write_text("old")
     Path("cloud.ply").write_bytes(ply(faces=0))
     assert "cloud.ply: there is nothing" in voxlume("convert", "cloud.ply", "old.vox", status=1).stderr
+    assert "cloud.ply: there is nothing" in voxlume("convert", "cloud.ply", "a.json", status=1).stderr
     assert ".vox or .json" in voxlume("convert", "cloud.ply", "a.png", status=2).stderr
     assert "--resolution" in voxlume("convert", "cloud.ply", "old.vox", "--resolution", "0", status=2).stderr
     voxlume("convert", "cloud.ply", status=2)

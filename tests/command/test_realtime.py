@@ -87,6 +87,14 @@ def test_the_world_follows_the_eye_and_its_seed():
     assert picture(*far) != picture(*far, "--set", "world.seed=2")
 
 
+@pytest.mark.parametrize(
+    "camera", [("--eye", "0,290,0", "--target", "0,0,1"), ("--view", "isometric", "--set", "world.distance=32")]
+)
+def test_the_world_does_not_fade_away_from_a_distant_camera(camera):
+    realtime("world", "--mode", "direct", "--env", "0,0,0", "--set", "direct.lighting=off", *camera)
+    assert max(png_pixels("world.png")[12 * 32 + 16]) > 30
+
+
 def test_a_turntable_in_the_world_looks_round_from_where_it_stands():
     view = ("world", "--set", "world.distance=32", "--mode", "direct", "--projection", "equirect")
     realtime(*view, "--spp", "8", "--turntable", "--frames", "0:1", "-o", "#.png")

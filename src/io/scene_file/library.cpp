@@ -102,8 +102,13 @@ Id<VoxelGrid> Library::grid(Canvas canvas, int resolution) {
 }
 
 void Library::paint_grids() {
-  for (const Painting& painting : std::exchange(paintings_, {}))
-    scene_.edit(painting.grid) = painting.canvas.grid(painting.resolution);
+  for (const Painting& painting : std::exchange(paintings_, {})) {
+    const VoxelGrid& grid = scene_.edit(painting.grid) = painting.canvas.grid(painting.resolution);
+    if (grid.chunks().empty()) {
+      scene_.warnings.emplace_back(
+          R"(a "voxels" object is empty: its shapes are carved away, out of bounds, or thinner than a cell)");
+    }
+  }
 }
 
 Id<Mesh> Library::rectangle() {

@@ -1,5 +1,6 @@
 #include "samples/world/world.hpp"
 
+#include <algorithm>
 #include <memory>
 
 #include "samples/world/outlook.hpp"
@@ -55,11 +56,17 @@ World open_world(Scene& scene, const Options& options) {
   return world;
 }
 
+int world_distance_from(double eye_height) {
+  // What lies under the eye is then nearer than where a fade begins.
+  constexpr double reach = 2.5, farthest = 1024;
+  return static_cast<int>(std::clamp<double>(reach * (eye_height - Terrain::sea), Options{}.world_distance, farthest));
+}
+
 AnimatedScene world(const Options& options) {
   AnimatedScene made;
   made.follow = [endless = std::make_shared<World>(open_world(made.scene, options))](
                     Scene& scene, Double3 eye) { endless->settle(scene, eye); };
-  made.follow(made.scene, *made.scene.settings.camera.eye);
+  made.follow(made.scene, options.world_eye.value_or(*made.scene.settings.camera.eye));
   return made;
 }
 

@@ -4,9 +4,9 @@
 
 #include <array>
 #include <map>
+#include <set>
+#include <span>
 #include <vector>
-
-#include <voxlume/shapes.hpp>
 
 #include "scene/chunk_cells.hpp"
 #include "scene/lattice.hpp"
@@ -37,15 +37,27 @@ class Hollows {
 
   /// Each cell takes the voxel over it or the one under it, whichever is nearer.
   void fill(VoxelGrid& grid) const {
-    if (count_ == 0) return;
-    paint(grid, VoxelShape(grid.bounds(), [&](Double3 start, Double3, std::span<Voxel> voxels) {
-            const Int3 foot(floored(start));
-            for (const Gap& gap : column_at(foot.x, foot.z).gaps) {
-              const int end = std::min(gap.upper, foot.y + static_cast<int>(voxels.size()));
-              for (int y = std::max(gap.lower, foot.y); y < end; ++y)
-                voxels[y - foot.y] = y - gap.lower < gap.upper - 1 - y ? gap.under : gap.over;
-            }
-          }));
+    VoxelGrid::Chunks chunks;
+    for (const auto& [place, tower] : towers_) {
+      std::set<int> levels;
+      for (const Column& column : tower.columns) {
+        for (const Gap& gap : column.gaps) {
+          for (int level = gap.lower >> 5; level <= (gap.upper - 1) >> 5; ++level) levels.insert(level);
+        }
+      }
+      for (const int level : levels) chunks[{place.first, level, place.second}] = nullptr;
+    }
+    each_in_parallel(chunks, [&](const auto& key, std::shared_ptr<const VoxelChunk>& chunk) {
+      ChunkCells cells(grid, key);
+      const Int3 place = chunk_at(key);
+      const Tower& tower = towers_.at({place.x, place.z});
+      for (int i = 0; i < side * side; ++i) {
+        for (const Gap& gap : tower.columns[i].gaps)
+          gap.fill(place.y * side, cells.column({i / side, 0, i % side}, side));
+      }
+      chunk = cells.packed();
+    });
+    grid.put(chunks);
   }
 
  private:
@@ -57,6 +69,12 @@ class Hollows {
     int lower, upper;
     Voxel under, over;
     std::uint32_t set = outside;
+
+    /// `cells` rise from `floor`.
+    void fill(int floor, std::span<Voxel> cells) const {
+      for (int y = std::max(lower, floor); y < std::min(upper, floor + side); ++y)
+        cells[y - floor] = y - lower < upper - 1 - y ? under : over;
+    }
   };
 
   struct Column {
