@@ -12,7 +12,7 @@ from tempfile import TemporaryDirectory
 
 from context import SPONZA, Bench
 from prepare import ROOT, call
-from realtime import realtime, stages
+from realtime import realtime, stages, texel
 from table import Row
 
 MAP = "env/noon_grass_1k.hdr"
@@ -186,5 +186,6 @@ GROUPS = {
     "materials": Group(materials),
     "start": Group(start, (MODEL,)),
     "realtime": Group(realtime, (SPONZA,)),
+    "texel": Group(texel),
     "stages": Group(stages, (SPONZA, MAP)),
 }

@@ -1,4 +1,4 @@
-"""The groups that measure --mode realtime."""
+"""The groups that measure the interactive modes."""
 
 import subprocess
 from pathlib import Path
@@ -17,6 +17,12 @@ OUTPUTS = (
     ("640x360", ("--size", "640x360"), 5),
     ("1280x720 upscaled", ("--size", "1280x720", "--scale", "0.5"), 12),
 )
+
+# The settings and the target for the frame rate of each mode.
+VOXEL_MODES = {
+    "`texel`": (("sampling.mode=texel",), 25),
+    "`direct` without reflections": (("sampling.mode=direct", "direct.reflections=false"), 40),
+}
 
 STAGES = ("restir_di", "restir_gi", "cache")
 STAGE_OPTIONS = ("--size", "320x180", "sampling.bounces=64")
@@ -67,6 +73,19 @@ def realtime(bench: Bench) -> None:
             runs = [judged(bench, folder / isa, name, *options, "--isa", isa) for isa in isas]
             values = [*(run["frame"] for run in runs), runs[0]["error"], runs[0]["flip"]]
             lines.append([BUILT_IN[name], output, *map(figure, values)])
+
+
+def texel(bench: Bench) -> None:
+    folder, walk = folder_of(bench, "terrain256", "texel"), ("terrain256", "--size", "1280x720", "--unjudged")
+    ours = {
+        (mode, isa): bench.figures("bench_realtime", *walk, *settings, "--isa", isa, "--out", folder)["frame"]
+        for mode, (settings, _) in VOXEL_MODES.items()
+        for isa in bench.table.isas
+    }
+    theirs = bench.figures("bench_ospray_realtime", folder)["frame"]
+    for (mode, isa), milliseconds in ours.items():
+        work, target = f"{GREY['terrain256']}, 1280x720, {mode}", VOXEL_MODES[mode][1]
+        bench.table.add(Row(work, "ms", PEER, target, less_is_better=True), isa, milliseconds, theirs)
 
 
 def small_walk(bench: Bench, name: str, *arguments: str) -> dict[str, float]:

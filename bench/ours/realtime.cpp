@@ -17,6 +17,7 @@ constexpr const char* usage = R"(SCENE [OPTION...] [SETTING=VALUE...]
   --scale F     the render scale
   --isa NAME    or cuda
   --still       holds the camera at the end of the walk, and measures flicker
+  --unjudged    only times, and so needs no converged picture
   --out FOLDER  leaves last.png, converged.png and strip.png there, and a grey scene for the peer
   --judge FILE  judges the peer's last frame in place of ours)";
 
@@ -24,7 +25,7 @@ constexpr std::size_t strip_frames = 6;
 
 struct Options {
   DeviceOptions device{.device = DeviceKind::cpu};
-  bool still = false;
+  bool still = false, unjudged = false;
   Path out, judged;
 };
 
@@ -47,6 +48,8 @@ Options parse(const Arguments& arguments, Settings& settings) {
       options.device = isa == "cuda" ? DeviceOptions{.device = DeviceKind::cuda} : DeviceOptions{.isa = isa};
     } else if (word == "--still") {
       options.still = true;
+    } else if (word == "--unjudged") {
+      options.unjudged = true;
     } else if (word == "--out") {
       options.out = value();
     } else if (word == "--judge") {
@@ -144,7 +147,6 @@ void run(const Arguments& arguments) {
   if (options.still) walk.stand_still();
   if (!options.out.empty()) std::filesystem::create_directories(options.out);
   Renderer renderer(options.device);
-  const Converged converged = Converged::of(walk, renderer);
   const Film& film = walk.scene.settings.film;
 
   Image last(film.width, film.height);
@@ -154,11 +156,13 @@ void run(const Arguments& arguments) {
   } else {
     last.pixels = read_array<Color>(options.judged);
   }
+  if (!options.out.empty()) save_image(renderer.develop(last, film), options.out / "last.png");
+  if (options.unjudged) return;
+  const Converged converged = Converged::of(walk, renderer);
   report("error", converged.error(last), "relative MSE");
   report("mean", converged.mean_ratio(last), "of the converged mean");
-  if (options.out.empty()) return;
-  save_image(renderer.develop(last, film), options.out / "last.png");
-  save_image(renderer.develop(converged.clean, film), options.out / "converged.png");
+  if (!options.out.empty())
+    save_image(renderer.develop(converged.clean, film), options.out / "converged.png");
 }
 
 }  // namespace

@@ -48,8 +48,12 @@ class Record {
 
   /// The same in every lane.
   VOXLUME_KERNEL explicit Record(const T& item) {
+    // By rows, or the largest would be too long to unroll, and words that nobody reads would be copied.
     VOXLUME_UNROLL
-    for (std::size_t i = 0; i < size; ++i) words_[i] = reinterpret_cast<const float*>(&item)[i];
+    for (std::size_t i = 0; i < size; i += 4) {
+      VOXLUME_UNROLL
+      for (std::size_t k = i; k < i + 4; ++k) words_[k] = reinterpret_cast<const float*>(&item)[k];
+    }
   }
 
   VOXLUME_KERNEL Float operator[](float T::*member) const { return words_[offset_of(member) / 4]; }

@@ -15,8 +15,10 @@ inline constexpr int kept_slots = 9;
 /// Light on surfaces. Each table is one long row.
 struct TexelStore {
   Picture names, stamps;  ///< Of each slot: its page's name or 0, and the frame that last saw it.
-  Picture light;          ///< Of each texel: irradiance over pi, and `epoch << 16 | samples`.
-  Picture owners;         ///< Of each texel: the anchor that it is traced from in this frame, or 0.
+  /// Of each texel: irradiance over pi as it is shown, and `epoch << 16 | samples`. A second channel has the
+  /// means of its own samples, and of their squares.
+  Picture light;
+  Picture owners;  ///< Of each texel: one more than the anchor that it is traced from in this frame, or 0.
   std::int32_t buckets;
   std::int32_t resolution_bits;
   Footprint least_size;  ///< Of a texel.
@@ -25,7 +27,7 @@ struct TexelStore {
 
 /// A pixel waits for so many texels: one each for what glass lets through and what it reflects.
 inline constexpr int texel_layers = 2;
-inline constexpr int anchor_words = 8, most_places = 8;
+inline constexpr int anchor_words = 12, most_places = 8;
 
 /// What an anchor's texel does with its old light.
 enum TexelNeed : std::int32_t { texel_adds, texel_checks, texel_starts };
@@ -43,7 +45,7 @@ struct TexelRequests {
   Picture count;            ///< One word: how many there are.
 };
 
-/// Of `merge_texels` and the pass before it.
+/// Of the passes over the listed texels.
 struct TexelMerging {
   TexelStore store;
   TexelRequests requests;

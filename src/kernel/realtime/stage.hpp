@@ -70,8 +70,11 @@ struct Stage {
   static constexpr bool has_paths = false;
   /// Its paths go only where `meet` takes them, and its first rays come from the camera in small squares.
   static constexpr bool is_sight = false;
-  /// Its `meet` also takes the queues, for shadow rays.
+  /// Its `meet` also takes the queues, for shadow rays, and fills in a `Later`. That goes through each of its
+  /// `later_steps` of `resume`, between which a CPU turns to other packets rather than wait for memory.
   static constexpr bool sees_shadows = false;
+  /// Neighbouring columns are places far apart.
+  static constexpr bool is_scattered = false;
 
   const layout::Scene& scene;
   const layout::Frame& frame;

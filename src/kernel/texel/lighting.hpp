@@ -12,26 +12,26 @@ namespace voxlume::VOXLUME_TARGET {
 class TexelLighting : public Stage {
  public:
   [[nodiscard]] VOXLUME_KERNEL static int summed_rows() { return 1; }
-  static constexpr bool has_paths = true;
+  static constexpr bool has_paths = true, is_scattered = true;
 
   template <class Queues>
   VOXLUME_KERNEL void begin(Pixel pixel, Int index, Queues& queues) const {
     const TexelStore store(now.view.store);
-    const Mask active = inside(pixel);
-    const Int texel = select(active, load(ints_of(now.view.requests.list) + pixel.left), 0);
-    const auto anchor = load_record<Anchor>(now.view.requests.anchors.words,
-                                            max(store.owner(texel) - 1, 0) * rows_of<Anchor>);
-    const Int done = select((anchor.grid_axis_need & 3) == layout::texel_adds, store[texel].samples(), 0);
-    const Sampler sampler{hash(anchor.seed ^ (frame.seed + now.view.store.epoch * 0x9e3779b9u)),
-                          reverse_bits(done + pixel.y)};
+    const Listed listed(now.view.store, now.view.requests, pixel.left, now.columns);
+    const Anchor& anchor = listed.anchor;
+    const Square texel = anchor.quarter.parent();
+    const Int done = select(anchor.need == layout::texel_adds, store[listed.texel].samples(), 0);
+    const Int seed =
+        (store.key(texel).name + texel.corner()) ^ (frame.seed + now.view.store.epoch * 0x9e3779b9u);
+    const Sampler sampler{hash(seed), reverse_bits(done + pixel.y)};
 
     const Vec3 normal = unpack_normal(anchor.normal);
     const SurfacePoint point =
-        plain_point(anchor.position + spread(anchor, sampler.pair(draw_film).unit()), normal, 0);
+        plain_point(sample_texel(scene, anchor, normal, sampler.pair(draw_film).unit()), normal, 0);
     Path path = camera_path(frame, sampler, 0.0f, index);
     path.media = {{anchor.medium, 0, 0, 0}};
     path.cone_angle = frame.mipmaps ? wide_cone : 0.0f;
-    const Ray ray{point.position, -normal, select(active, far_away, -1.0f)};
+    const Ray ray{point.position, -normal, select(listed.active, far_away, -1.0f)};
     const Hit hit{0.0f, layout::hit_ground, 0};
     PathVertex(scene, frame, ray, path, hit, point)
         .shade([](Mask /*lanes*/, const Deposit& /*light*/) VOXLUME_LAMBDA {},
@@ -44,9 +44,12 @@ class TexelLighting : public Stage {
     active = active & (hit.source != layout::hit_nothing);
     if (!now.cache.on || !any(active)) return;
     const Landing landing = land(scene, ray, path, hit, active);
-    const Texel texel(scene, now.view.store, frame.camera, hit, landing.position, landing.normal, active);
+    const Texel texel(scene, now.view.store, frame.camera, hit.source, landing.position, landing.normal,
+                      active);
+    const Square place = texel.quarter.parent();
     const TexelStore store(now.view.store);
-    const Int index = store.find(texel.key, landing.lambertian & (hit.t > texel.size));
+    const Int index =
+        store.find(store.key(place), landing.lambertian & (hit.t > texel.size)) + place.corner();
     if (!any(index >= 0)) return;
     const TexelLight known = store[index];
     const Mask ends =
@@ -64,16 +67,6 @@ class TexelLighting : public Stage {
   static constexpr int least_samples = 8;
   /// A texel's bounces see a wide part of each texture.
   static constexpr float wide_cone = 0.1f;
-
-  /// From the middle of a voxel's texel to a point of it.
-  [[nodiscard]] VOXLUME_KERNEL Vec3 spread(const Anchor& anchor, Vec2 u) const {
-    const Int grid = (anchor.grid_axis_need >> 4) - 1, axis = anchor.grid_axis_need >> 2 & 3;
-    if (!any(grid >= 0)) return splat(0.0f);
-    const Float a = (u.x - 0.5f) * anchor.width, b = (u.y - 0.5f) * anchor.width;
-    return gather_alike(scene.voxels.instances, max(grid, 0))[&layout::GridInstance::to_world].vector(
-        {select(axis == 0, 0.0f, a), select(axis == 0, a, select(axis == 1, 0.0f, b)),
-         select(axis == 2, 0.0f, b)});
-  }
 };
 
 }  // namespace voxlume::VOXLUME_TARGET

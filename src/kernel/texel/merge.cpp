@@ -2,40 +2,31 @@
 #include "kernel/pass.hpp"
 #include "kernel/realtime/wide_sums.hpp"
 #include "kernel/texel/request.hpp"
+#include "kernel/texel/smoothing.hpp"
 
 namespace voxlume::VOXLUME_TARGET {
 namespace {
 
 /// A listed texel, and its samples of this frame.
-struct Batch {
-  Mask active;
-  Int texel, need, tile;
-  TexelLight old;
-  Vec3 mean;
-  Float variance;  ///< Of one sample, summed over the channels.
+struct Batch : Listed {
+  TexelLight shown;
+  TexelMoments old, fresh{splat(0.0f), 0.0f};
+  Int tile;
 
   VOXLUME_KERNEL Batch(Pixel pixel, const layout::TexelMerging& how, const Input& samples)
-      : active(pixel.x() < samples.width()),
-        texel(select(active, load(ints_of(how.requests.list) + pixel.left), 0)) {
-    const TexelStore store(how.store);
-    const Int number = max(store.owner(texel) - 1, 0);
-    need = load_record<Anchor>(how.requests.anchors.words, number * rows_of<Anchor>).grid_axis_need & 3;
-    old = store[texel];
+      : Listed(how.store, how.requests, pixel.left, samples.width()),
+        shown(TexelStore(how.store)[texel]),
+        old(TexelStore(how.store).moments(texel)) {
     // A float is too coarse for the number of a pixel, but not for its row.
     const Int place = number >> how.layer_bits,
               row = floor_to_int(to_float(place) / static_cast<float>(how.width));
     tile = tile_of(how.requests, clamp(place - row * how.width, 0, how.width - 1), row);
 
-    Vec3 sum = splat(0.0f);
-    Float squares = 0.0f;
+    const float share = 1.0f / static_cast<float>(samples.height());
     for (int i = 0; i < samples.height(); ++i) {
       const Vec3 sample = samples.beside(0, i).vec3();
-      sum = sum + sample;
-      squares = squares + length_squared(sample);
+      fresh = {fresh.light + sample * share, fresh.squares + length_squared(sample) * share};
     }
-    const auto n = static_cast<float>(samples.height());
-    mean = sum / n;
-    variance = max(squares - n * length_squared(mean), 0.0f) / (n - 1);
   }
 };
 
@@ -62,14 +53,15 @@ VOXLUME_KERNEL Mask has_changed(const layout::Picture& pools, Int tile) {
 VOXLUME_KERNEL void pool_texels(Pixel pixel, const layout::TexelMerging& how, Input samples, Output pools,
                                 Output /*list*/) {
   const Batch batch(pixel, how, samples);
-  const Mask checks = batch.active & (batch.need == layout::texel_checks);
+  const Mask checks = batch.active & (batch.anchor.need == layout::texel_checks);
   if (!any(checks)) return;
-  const Float weight =
-      1.0f / static_cast<float>(samples.height()) + 1.0f / to_float(max(batch.old.samples(), 1));
+  const auto added = static_cast<float>(samples.height());
+  const Float noise =
+      batch.fresh.variance() / (added - 1) * (1.0f + added / to_float(max(batch.shown.samples(), 1)));
   const float light = light_quanta / how.white, squared = square_quanta / how.white / how.white;
-  const Float parts[pool_count] = {mean(batch.mean) * light, mean(batch.old.light) * light,
-                                   length_squared(batch.mean - batch.old.light) * squared,
-                                   batch.variance * weight * squared};
+  const Float parts[pool_count] = {mean(batch.fresh.light) * light, mean(batch.old.light) * light,
+                                   length_squared(batch.fresh.light - batch.old.light) * squared,
+                                   noise * squared};
   add_wide_sums(pools.picture().words, batch.tile, checks, parts);
 }
 VOXLUME_PASS(pool_texels)
@@ -77,23 +69,38 @@ VOXLUME_PASS(pool_texels)
 VOXLUME_KERNEL void merge_texels(Pixel pixel, const layout::TexelMerging& how, Input samples, Output pools,
                                  Output /*list*/) {
   const Batch batch(pixel, how, samples);
-  const Mask checks = batch.need == layout::texel_checks;
-  Int kept = select(batch.need == layout::texel_starts, 0, batch.old.samples());
+  const Mask checks = batch.anchor.need == layout::texel_checks;
+  Int kept = select(batch.anchor.need == layout::texel_starts, 0, batch.shown.samples());
   if (any(checks)) {
     // New lights change all texels, if only by too little to tell.
-    const Mask relit = (how.relit_epoch - batch.old.epoch()) << 16 > 0;
+    const Mask relit = (how.relit_epoch - batch.shown.epoch()) << 16 > 0;
     kept =
         select(checks,
                select(has_changed(pools.picture(), batch.tile), 0, select(relit, min(kept, 16), kept)), kept);
   }
   const Int added = select(kept < how.requests.most_samples, samples.height(), 0);
-  const Vec3 light = select(
-      kept > 0, mix(batch.old.light, batch.mean, to_float(added) / to_float(kept + added)), batch.mean);
-  store_record(how.store.light.words, batch.texel, batch.active,
-               TexelLight{light, (kept + added) | how.store.epoch << 16});
-  each_lane(batch.active, [&](int i) VOXLUME_LAMBDA { ints_of(how.store.owners)[lane(batch.texel, i)] = 0; });
+  const Float share = to_float(added) / to_float(kept + added);
+  const TexelMoments both{mix(batch.old.light, batch.fresh.light, share),
+                          mix(batch.old.squares, batch.fresh.squares, share)};
+  const TexelStore store(how.store);
+  store.set(batch.active, batch.texel, select(kept > 0, both, batch.fresh));
+  store.set(batch.active, batch.texel, TexelLight{batch.shown.light, (kept + added) | how.store.epoch << 16});
 }
 VOXLUME_PASS(merge_texels)
+
+VOXLUME_KERNEL void smooth_texels(Pixel pixel, const layout::TexelMerging& how, Output list) {
+  const Listed listed(how.store, how.requests, pixel.left, list.width());
+  const Vec3 light = Smoothing(how.store, listed).light(how.requests.most_samples);
+  // Other threads are reading the rest of its row.
+  each_lane(listed.active, [&](int i) VOXLUME_LAMBDA {
+    float* shown = how.store.light.words + std::ptrdiff_t{4} * lane(listed.texel, i);
+    shown[0] = lane(light.x, i);
+    shown[1] = lane(light.y, i);
+    shown[2] = lane(light.z, i);
+    ints_of(how.store.owners)[lane(listed.texel, i)] = 0;
+  });
+}
+VOXLUME_PASS(smooth_texels)
 
 /// Runs over some buckets, and frees the pages that were seen longest ago.
 VOXLUME_KERNEL void sweep_texels(Pixel pixel, const layout::TexelSweep& how, Output size) {
@@ -126,9 +133,13 @@ VOXLUME_KERNEL void sweep_texels(Pixel pixel, const layout::TexelSweep& how, Out
 }
 VOXLUME_PASS(sweep_texels)
 
-/// Adds the light that pixels have waited for, and blends the frame into the picture.
+/// Adds the light that pixels have waited for, and blends the frame into the picture. A frame that is the
+/// whole picture is there already.
 VOXLUME_KERNEL void compose_texels(Pixel /*pixel*/, const layout::TexelComposition& how, Input seen,
                                    Input waiting, Output picture) {
+  Int waits = 0;
+  for (int layer = 0; layer < how.layers; ++layer) waits = waits | bits_of(waiting[4 * layer]);
+  if (how.share == 1 && !any(waits != 0)) return;
   Vec3 color = seen.vec3();
   for (int layer = 0; layer < how.layers; ++layer) {
     const Int texel = bits_of(waiting[4 * layer]) - 1;

@@ -29,55 +29,92 @@ VOXLUME_RARE Mask is_touched(const layout::View& view, const Vec3& position) {
   return touched;
 }
 
+/// What some pixels see of texels. It goes through the steps of `TexelRequests`.
 struct Sighting {
-  Mask stored;  ///< Otherwise there was no room for it.
-  Mask waits;   ///< Its light is to be read after this frame's samples.
-  Int texel;
-  Vec3 light;
+  Mask lit, asks;
+  Anchor anchor;
+  Vec3 normal, weight;
+  Int x, y, layer, row;  ///< Of the pixel.
+  Int texel;             ///< Negative if there was no room for it.
+  PageKey key;
 };
 
-/// The pixel (`x`, `y`) sees a point in its layer `layer`. Of the pixels that ask for one texel, the first
-/// lists it and the highest anchors it, so that threads may come in any order.
-VOXLUME_KERNEL Sighting sight_texel(const layout::Scene& scene, const layout::Frame& frame,
-                                    const layout::Realtime& now, const Hit& hit, const SurfacePoint& point,
-                                    Int medium, Int x, Int y, Int layer, Mask active) {
-  const layout::TexelRequests& requests = now.view.requests;
-  const TexelStore store(now.view.store);
-  const Texel texel(scene, now.view.store, frame.camera, hit, point.position, point.normal, active);
-  const Int index =
-      store.find_or_add(texel.key, active, active & has_none((x >> 2) + (y >> 2) + now.frame, 3), now.frame);
-  const Mask stored = index >= 0;
-  const TexelLight old = store[index];
+/// Each step ends by asking for the memory that the next one reads.
+class TexelRequests {
+ public:
+  VOXLUME_KERNEL explicit TexelRequests(const layout::Realtime& now)
+      : now_(now), requests_(now.view.requests), store_(now.view.store) {}
 
-  Mask starts = old.samples() == 0, checks = old.epoch() != now.view.store.epoch;
-  if (requests.place_count > 0) starts = starts | is_touched(now.view, Vec3(point.position));
-  const Int luck = hash(texel.key.name + texel.key.corner + now.frame * 0x9e3779b9u);
-  const Mask adds = (old.samples() < requests.most_samples) & !(starts | checks) &
-                    (to_unit(luck) * to_float(old.samples()) < requests.eagerness);
-  if (any(checks)) {
-    const Float turn = to_float(tile_of(requests, x, y) * 5 + (y >> requests.tile_bits) +
-                                now.frame % requests.check_period) +
-                       0.5f;
-    const Float rounds = turn * (1.0f / static_cast<float>(requests.check_period));
-    checks = checks & ((rounds - floor(rounds)) * static_cast<float>(requests.check_period) < 1.0f);
+  VOXLUME_KERNEL void name(Sighting& seen) const {
+    seen.key = store_.key(seen.anchor.quarter.parent());
+    store_.expect(seen.key, seen.lit);
   }
-  const Mask wanted = stored & (starts | checks | adds);
-  if (any(wanted)) {
-    const Int need =
+
+  VOXLUME_KERNEL void find(Sighting& seen) const {
+    const Mask deep = seen.lit & (seen.layer >= now_.view.layers);
+    Int page = store_.find_or_add(seen.key, seen.lit & !deep, now_.frame);
+    if (any(deep)) page = select(deep, store_.find(seen.key, deep), page);
+    seen.texel = page + seen.anchor.quarter.parent().corner();
+  }
+
+  /// Settles which lanes ask for samples and why, and returns their light so far.
+  VOXLUME_KERNEL TexelLight weigh(Sighting& seen) const {
+    TexelLight old = store_[seen.texel];
+    old.age = select(seen.texel >= 0, old.age, 0);
+    Mask starts = old.samples() == 0, checks = old.epoch() != now_.view.store.epoch;
+    if (requests_.place_count > 0) starts = starts | is_touched(now_.view, seen.anchor.position);
+    const Float luck = to_unit(hash(seen.key.name + (seen.texel & 3) + now_.frame * 0x9e3779b9u));
+    const Mask adds = (!checks) & (old.samples() < requests_.most_samples) &
+                      (luck * to_float(old.samples()) < requests_.eagerness);
+    if (any(checks & !starts)) checks = checks & has_turn(seen.x, seen.y);
+    seen.asks = (seen.texel >= 0) & (seen.layer < now_.view.layers) & (starts | checks | adds);
+    seen.anchor.need =
         select(starts, layout::texel_starts, select(checks, layout::texel_checks, layout::texel_adds));
-    const Int number = (y * now.columns + x) * now.view.layers + layer;
-    const Mask asks = without_repeats(wanted, index);
-    const Anchor anchor = texel.anchor(point, medium, need);
-    each_lane(asks, [&](int i) VOXLUME_LAMBDA {
-      float* words = requests.anchors.words + std::ptrdiff_t{lane(number, i)} * layout::anchor_words;
+    each_lane(without_repeats(seen.asks, seen.texel), [&](int i) VOXLUME_LAMBDA {
+      prefetch(owner(seen, i));
+      prefetch(anchor(number(seen, i)));
+      prefetch(anchor(number(seen, i)) + layout::anchor_words - 1);
+    });
+    return old;
+  }
+
+  /// Of the pixels that ask for one texel, the first lists it and the one with the highest number anchors
+  /// it, so that threads may come in any order.
+  VOXLUME_KERNEL void ask(Sighting& seen) const {
+    if (!any(seen.asks)) return;
+    seen.anchor.normal = pack_normal(seen.normal);
+    each_lane(without_repeats(seen.asks, seen.texel), [&](int i) VOXLUME_LAMBDA {
+      const int mine = number(seen, i), highest = raise_shared(owner(seen, i), mine + 1);
+      if (highest == 0) ints_of(requests_.list)[take_next(ints_of(requests_.count))] = lane(seen.texel, i);
       VOXLUME_UNROLL
       for (int k = 0; k < layout::anchor_words; ++k)
-        words[k] = lane(reinterpret_cast<const Float*>(&anchor)[k], i);
-      if (raise_shared(ints_of(now.view.store.owners) + lane(index, i), lane(number, i) + 1) == 0)
-        ints_of(requests.list)[take_next(ints_of(requests.count))] = lane(index, i);
+        anchor(mine)[k] = lane(reinterpret_cast<const Int*>(&seen.anchor)[k], i);
     });
   }
-  return {stored, wanted & (starts | checks), index, old.light};
-}
+
+ private:
+  /// Whether this part of the picture is checked in this frame.
+  [[nodiscard]] VOXLUME_KERNEL Mask has_turn(Int x, Int y) const {
+    const auto period = static_cast<float>(requests_.check_period);
+    const Int turn =
+        tile_of(requests_, x, y) * 5 + (y >> requests_.tile_bits) + now_.frame % requests_.check_period;
+    const Float rounds = (to_float(turn) + 0.5f) / period;
+    return (rounds - floor(rounds)) * period < 1.0f;
+  }
+
+  [[nodiscard]] VOXLUME_KERNEL int number(const Sighting& seen, int i) const {
+    return (lane(seen.y, i) * now_.columns + lane(seen.x, i)) * now_.view.layers + lane(seen.layer, i);
+  }
+  [[nodiscard]] VOXLUME_KERNEL int* anchor(int of) const {
+    return ints_of(requests_.anchors) + std::ptrdiff_t{of} * layout::anchor_words;
+  }
+  [[nodiscard]] VOXLUME_KERNEL int* owner(const Sighting& seen, int i) const {
+    return ints_of(now_.view.store.owners) + lane(seen.texel, i);
+  }
+
+  const layout::Realtime& now_;
+  const layout::TexelRequests& requests_;
+  TexelStore store_;
+};
 
 }  // namespace voxlume::VOXLUME_TARGET

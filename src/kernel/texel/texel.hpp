@@ -1,4 +1,5 @@
-/// Which texel a point of a surface lies in.
+/// Which texel a point of a surface lies in. On a voxel, that is a square of a face's texture, and the larger
+/// the farther away it is. Elsewhere, it is the part of the surface that is in a cube of a few pixels.
 #pragma once
 
 #include "kernel/surface/mesh_point.hpp"
@@ -6,117 +7,87 @@
 
 namespace voxlume::VOXLUME_TARGET {
 
-/// On a voxel, a square of a face's texture, which is the larger the farther away it is. Elsewhere, the part
-/// of the surface that is in a cube of a few pixels.
+VOXLUME_KERNEL Float two_to(Int n) { return float_from_bits((n + 127) << 23); }
+
 class Texel {
  public:
   /// `normal` is on the side that is seen.
   VOXLUME_KERNEL Texel(const layout::Scene& scene, const layout::TexelStore& store,
-                       const layout::Camera& camera, const Hit& hit, Vec3 position, Vec3 normal, Mask active)
-      : scene_(scene),
-        on_voxel_(active & (hit.source < layout::hit_ground)),
-        grid_(select(on_voxel_, layout::hit_first_grid - hit.source, 0)) {
+                       const layout::Camera& camera, Int source, Vec3 position, Vec3 normal, Mask active) {
     const Vec3 sight = position - splat(store.least_size.eye);
     const Float distance = length(sight);
     const Float cosine =
         store.least_size.angle > 0 ? dot(sight, normal) / distance : dot(splat(camera.forward), normal);
     // A slanting texel covers as many pixels as one that faces the eye.
     size = (store.least_size.width + store.least_size.angle * distance) / sqrt(max(abs(cosine), 0.03f));
-    Place place{{0, 0, 0}, 0, 0};
-    if (any(active & !on_voxel_)) place = in_space(position, normal, hit.source);
-    if (any(on_voxel_)) place = select(on_voxel_, on_face(store.resolution_bits, position, normal), place);
-
-    const Mask x = place.facing<2, z = place.facing> 3;
-    const Int u = select(x, place.cell.y, place.cell.x), v = select(z, place.cell.y, place.cell.z),
-              plane = select(x, place.cell.x, select(z, place.cell.z, place.cell.y));
-    const Int mixed = hash(hash((u >> 1) + place.kind * 0x9e3779b1u) + (v >> 1) * 0x85ebca77u + place.facing),
-              other = hash(mixed + plane);
-    key = {(other ^ u << 7 >> 8 << 8) | INT32_MIN,
-           min(floor_to_int(to_unit(hash(other + (v >> 1))) * static_cast<float>(store.buckets)),
-               store.buckets - 1),
-           (u & 1) | (v & 1) << 1};
-    axis_ = place.facing >> 1;
-  }
-
-  [[nodiscard]] VOXLUME_KERNEL Anchor anchor(const SurfacePoint& point, Int medium, Int need) const {
-    Vec3 position = point.position;
-    Float width = 0.0f;
-    if (any(on_voxel_)) {
-      const auto grid = gather_alike(scene_.voxels.instances, grid_);
-      const Affine to_local = grid[&layout::GridInstance::to_local];
-      const Vec3 local = to_local.point(position);
-      const Float side = min(cells_, 1.0f);
-      const Vec3 middle =
-          each_channel(local, [&](Float v) VOXLUME_LAMBDA { return (floor(v / side) + 0.5f) * side; });
-      const Vec3 across{select(axis_ == 0, 0.0f, 1.0f), select(axis_ == 1, 0.0f, 1.0f),
-                        select(axis_ == 2, 0.0f, 1.0f)};
-      position = select(on_voxel_,
-                        position + grid[&layout::GridInstance::to_world].vector((middle - local) * across),
-                        position);
-      // Samples keep as clear of the face's edges as a ray's hit does.
-      width = select(on_voxel_, max(side - 4.0f * point.margin * length(to_local.vector(point.normal)), 0.0f),
-                     0.0f);
+    const Mask on_voxel = active & (source < layout::hit_ground);
+    if (any(active & !on_voxel)) quarter = in_space(position, normal, source);
+    if (any(on_voxel)) {
+      const auto grid =
+          gather_alike(scene.voxels.instances, select(on_voxel, layout::hit_first_grid - source, 0));
+      quarter = select(on_voxel, on_face(grid, store.resolution_bits, position, normal), quarter);
     }
-    return {position + point.normal * point.margin,
-            pack_normal(point.shading_normal),
-            medium,
-            key.name + key.corner,
-            select(on_voxel_, grid_ + 1, 0) << 4 | axis_ << 2 | need,
-            width};
   }
 
-  TexelKey key;
-  Float size;  ///< At least half its width.
+  Square quarter{0, 0, 0, 0};  ///< The one that the point is in.
+  Float size;                  ///< At least half its width.
 
  private:
-  struct Place {
-    Cell cell;
-    Int facing;  ///< -X, +X, -Y, +Y, -Z or +Z.
-    Int kind;    ///< Of its object and its size.
-  };
-
-  [[nodiscard]] VOXLUME_KERNEL static Int facing_of(Vec3 normal) {
+  [[nodiscard]] VOXLUME_KERNEL static Square square_at(Cell cell, Vec3 normal, Int level, Int object) {
     const Float most = max_component(abs(normal));
-    const Mask x = abs(normal.x) == most, y = abs(normal.y) == most;
-    return select(x, 1, select(y, 3, 5)) +
-           (bits_of(select(x, normal.x, select(y, normal.y, normal.z))) >> 31);
+    const Mask x = abs(normal.x) == most, y = (abs(normal.y) == most) & !x;
+    const Int facing =
+        select(x, 1, select(y, 3, 5)) + (bits_of(select(x, normal.x, select(y, normal.y, normal.z))) >> 31);
+    return {select(x, cell.y, cell.x), select(x | y, cell.z, cell.y),
+            select(x, cell.x, select(y, cell.y, cell.z)), object << 11 | (level + 128) << 3 | facing};
   }
 
-  /// Of the next power of two.
-  [[nodiscard]] VOXLUME_KERNEL static Int exponent_over(Float x) { return (bits_of(x) >> 23) - 126; }
-  [[nodiscard]] VOXLUME_KERNEL static Float two_to(Int n) { return float_from_bits((n + 127) << 23); }
+  /// Of the power of two that is next under it.
+  [[nodiscard]] VOXLUME_KERNEL static Int exponent(Float x) { return (bits_of(x) >> 23) - 127; }
 
-  [[nodiscard]] VOXLUME_KERNEL Place in_space(Vec3 position, Vec3 normal, Int source) const {
-    const Int level = clamp(exponent_over(size), -100, 100);
+  [[nodiscard]] VOXLUME_KERNEL Square in_space(Vec3 position, Vec3 normal, Int source) const {
+    const Int level = clamp(exponent(size), -100, 100);
     // Off the surface, which may lie just between two cells.
-    return {floor_to_int(position * two_to(0 - level) + normal * 0.031f), facing_of(normal),
-            source * 256 + level};
+    return square_at(floor_to_int(position * two_to(0 - level) + normal * 0.062f), normal, level, source);
   }
 
-  VOXLUME_KERNEL Place on_face(int resolution_bits, Vec3 position, Vec3 normal) {
+  [[nodiscard]] VOXLUME_KERNEL Square on_face(const Record<layout::GridInstance>& grid, int resolution_bits,
+                                              Vec3 position, Vec3 normal) const {
     using G = layout::GridInstance;
-    const auto grid = gather_alike(scene_.voxels.instances, grid_);
     const Vec3 turned = grid[&G::to_world].normal_back(normal);
-    const Float cell_size = max_component(abs(turned));
+    const Float per_cell = 1.0f / max_component(abs(turned));
     // Faces share a texel only when they are much smaller than one.
-    const Int wanted = exponent_over(size / cell_size),
-              level = clamp(select(wanted > 0, wanted - 1, wanted), -resolution_bits, 20);
-    cells_ = two_to(level);
+    const Int wanted = exponent(size * per_cell),
+              level = clamp(add_where(wanted >= 0, wanted, -1), -resolution_bits - 1, 20);
     const Int finer = max(0 - level, 0), coarser = max(level, 0);
-    const Vec3 local = grid[&G::to_local].point(position) + turned * (0.5f * min(cells_, 1.0f) / cell_size);
-    const Cell inner = floor_to_int(local * two_to(finer));
+    const Cell inner =
+        floor_to_int(grid[&G::to_local].point(position) * two_to(finer) + turned * (0.5f * per_cell));
     const auto whole = [&](Int part, Int first)
                            VOXLUME_LAMBDA { return shift_right(part + shift_left(first, finer), coarser); };
-    return {{whole(inner.x, grid[&G::first_x]), whole(inner.y, grid[&G::first_y]),
-             whole(inner.z, grid[&G::first_z])},
-            facing_of(turned),
-            (grid[&G::object] ^ -1) * 256 + level - 1024};
+    return square_at({whole(inner.x, grid[&G::first_x]), whole(inner.y, grid[&G::first_y]),
+                      whole(inner.z, grid[&G::first_z])},
+                     turned, level, -3 - grid[&G::object]);
   }
-
-  const layout::Scene& scene_;
-  Mask on_voxel_;
-  Int grid_, axis_;
-  Float cells_ = 1.0f;
 };
+
+/// Where a sample of an anchor's texel starts: on a voxel, anywhere in the texel.
+VOXLUME_KERNEL Vec3 sample_texel(const layout::Scene& scene, const Anchor& anchor, Vec3 normal, Vec2 u) {
+  const Mask on_voxel = anchor.source < layout::hit_ground;
+  if (!any(on_voxel)) return anchor.position;
+  const auto grid =
+      gather_alike(scene.voxels.instances, select(on_voxel, layout::hit_first_grid - anchor.source, 0));
+  const Affine to_local = grid[&layout::GridInstance::to_local];
+  const Float side = two_to(min(anchor.quarter.level() + 1, 0));
+  // Samples keep as clear of the face's edges as a ray's hit does.
+  const Float width = max(side - 4.0f * anchor.margin * length(to_local.vector(normal)), 0.0f);
+  const Int axis = anchor.quarter.axis();
+  const auto move = [&](int along, Float from, Float share) VOXLUME_LAMBDA {
+    return select(axis == along, 0.0f, (floor(from / side) + 0.5f) * side + (share - 0.5f) * width - from);
+  };
+  const Vec3 local = to_local.point(anchor.position);
+  const Vec3 moved = grid[&layout::GridInstance::to_world].vector(
+      {move(0, local.x, u.x), move(1, local.y, select(axis == 0, u.x, u.y)), move(2, local.z, u.y)});
+  return select(on_voxel, anchor.position + moved, anchor.position);
+}
 
 }  // namespace voxlume::VOXLUME_TARGET

@@ -13,6 +13,8 @@ class Viewing : public Stage {
  public:
   [[nodiscard]] VOXLUME_KERNEL int summed_rows() const { return row_layers + now.view.layers; }
   static constexpr bool has_paths = true, is_sight = true, sees_shadows = true;
+  using Later = Sighting;
+  static constexpr int later_steps = 3;
 
   /// The path has no use for a sampler, and keeps its pixel there.
   [[nodiscard]] VOXLUME_KERNEL PathRay start(Int x, Int y, Int index) const {
@@ -20,8 +22,9 @@ class Viewing : public Stage {
   }
 
   template <class Queues>
-  VOXLUME_KERNEL void meet(Ray& ray, Path& path, const Hit& hit, Mask active, int depth,
-                           Queues& queues) const {
+  VOXLUME_KERNEL void meet(Ray& ray, Path& path, const Hit& hit, Mask active, int depth, Queues& queues,
+                           Sighting& texels) const {
+    texels.lit = no_lanes();
     if (now.view.guides && depth == 0)
       rows.set(active, path.pixel, row_first, Deposit{splat(hit.t), float_from_bits(hit.source)});
     const Mask on_surface = active & (hit.source != layout::hit_nothing);
@@ -34,8 +37,10 @@ class Viewing : public Stage {
     ray.t_max = -1.0f;
     if (any(on_surface))
       seen.color =
-          seen.color + select(on_surface, shade(arriving, ray, path, hit, on_surface, queues), splat(0.0f));
-    rows.add(active, path.pixel, seen);
+          seen.color +
+          select(on_surface, shade(arriving, ray, path, hit, on_surface, queues, texels), splat(0.0f));
+    if (any(active & (max(max_component(seen.color), seen.fourth) > 0.0f)))
+      rows.add(active, path.pixel, seen);
 
     if (const Mask returns = active & (ray.t_max < 0.0f) & has_any(path.state, path_forked); any(returns)) {
       Leg leg = rows.get<Leg>(select(returns, path.pixel, 0), row_leg);
@@ -44,6 +49,22 @@ class Viewing : public Stage {
       path = select(returns, leg.into(path), path);
     }
     if (depth >= most_rays) ray.t_max = -1.0f;
+  }
+
+  VOXLUME_KERNEL void resume(int step, Sighting& seen) const {
+    if (!any(seen.lit)) return;
+    const TexelRequests requests(now);
+    if (step == 0) return requests.find(seen);
+    if (step == 2) return requests.ask(seen);
+    TexelLight old = requests.weigh(seen);
+    // Light that may be wrong is read after this frame's samples.
+    const Mask waits = seen.asks & (seen.anchor.need != layout::texel_adds), shown = seen.lit & !waits;
+    if (any(waits))
+      rows.set(waits, seen.row + seen.layer * rows.pixels, row_layers,
+               {seen.weight, float_from_bits(seen.texel + 1)});
+    if (const Mask unknown = shown & (old.samples() == 0); any(unknown))
+      old.light = select(unknown, ambient(seen.normal), old.light);
+    rows.add(shown, seen.row, {within(seen.weight * old.light, far_away), 0.0f});
   }
 
   VOXLUME_KERNEL void finish(Pixel pixel, Int index) const {
@@ -118,7 +139,7 @@ class Viewing : public Stage {
   /// Returns what the surface shows at once, and gives the path its `next` ray if it goes on.
   template <class Queues>
   VOXLUME_KERNEL Vec3 shade(const Ray& ray, Ray& next, Path& path, const Hit& hit, Mask active,
-                            Queues& queues) const {
+                            Queues& queues, Sighting& texels) const {
     SurfacePoint point = point_at(scene, ray, hit, active);
     path.cone_width = path.cone_width + path.cone_angle * hit.t;
     point.paint.place.footprint = point.paint.place.footprint * path.cone_width;
@@ -144,27 +165,40 @@ class Viewing : public Stage {
       polish = polish_of(scene, SurfacePoint(point), surface, Media(path.media), facing, -ray.direction,
                          now.view.reflections);
     const Vec3 weight = path.throughput * polish.matte;
-    if (const Mask lit = active & (max_component(weight) > 0.0f); any(lit))
-      color = color + select(lit, light(point, normal, path, hit, weight, lit, queues), splat(0.0f));
+    if (const Mask lit = active & (max_component(weight) > 0.0f); any(lit)) {
+      if (now.view.texels) {
+        sight(texels, point, path, hit, weight, lit);
+      } else {
+        color = color + select(lit, light(point, normal, path, weight, lit, queues), splat(0.0f));
+      }
+    }
     if (surface.layered) branch(next, path, point, polish, reflect(-ray.direction, facing), active);
     return within(color, far_away);
   }
 
+  VOXLUME_KERNEL void sight(Sighting& seen, const SurfacePoint& point, Path& path, const Hit& hit,
+                            Vec3 weight, Mask lit) const {
+    seen.lit = lit;
+    seen.anchor.position = point.spawn(point.normal);
+    seen.anchor.margin = point.margin;
+    seen.anchor.quarter =
+        Texel(scene, now.view.store, frame.camera, hit.source, point.position, point.normal, lit).quarter;
+    seen.anchor.medium = path.media.top();
+    seen.anchor.source = hit.source;
+    seen.normal = point.shading_normal;
+    seen.weight = weight;
+    seen.x = path.sampler.key;
+    seen.y = path.sampler.reversed_index;
+    seen.layer = (path.state & path_layers) >> 25;
+    seen.row = path.pixel;
+    TexelRequests(now).name(seen);
+    path.state = add_where(lit & (seen.layer < now.view.layers), path.state, path_layer);
+  }
+
   template <class Queues>
-  VOXLUME_KERNEL Vec3 light(const SurfacePoint& point, Vec3 normal, Path& path, const Hit& hit, Vec3 weight,
-                            Mask lit, Queues& queues) const {
+  VOXLUME_KERNEL Vec3 light(const SurfacePoint& point, Vec3 normal, const Path& path, Vec3 weight, Mask lit,
+                            Queues& queues) const {
     if (!now.view.lighting) return weight;
-    if (now.view.texels) {
-      const Int layer = (path.state & path_layers) >> 25;
-      const Sighting seen = sight_texel(scene, frame, now, hit, point, path.media.top(), path.sampler.key,
-                                        path.sampler.reversed_index, layer, lit & (layer < now.view.layers));
-      path.state = add_where(seen.stored, path.state, path_layer);
-      if (any(seen.waits))
-        rows.set(seen.waits, path.pixel + layer * rows.pixels, row_layers,
-                 {weight, float_from_bits(seen.texel + 1)});
-      const Vec3 known = select(seen.waits, splat(0.0f), seen.light);
-      return weight * (any(lit & !seen.stored) ? select(seen.stored, known, ambient(normal)) : known);
-    }
     Vec3 unshadowed = ambient(normal);
     for (int i = 0; i < now.view.daylight.sun_count; ++i) {
       const Vec3 toward = splat(now.view.daylight.suns[i].toward);

@@ -15,7 +15,7 @@ constexpr int patch_rows = 16;
 /// What is so many times brighter than a white floor under the map is its sun.
 constexpr double peak_contrast = 16;
 /// Ambient light is at most this many times the level of the picture, and with lamps at least this.
-constexpr double most_over_level = 32, lamp_fill = 2.5;
+constexpr double most_over_level = 32, lamp_fill = 2;
 /// Light from all sides alike would hide every edge.
 constexpr std::array fill_by_side{0.72, 0.72, 0.55, 1.0, 0.86, 0.86};
 

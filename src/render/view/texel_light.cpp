@@ -9,15 +9,16 @@
 namespace voxlume::render {
 namespace {
 
-/// A name, a stamp, and each texel's light and owner.
-constexpr int slot_bytes = 4 * (2 + 5 * layout::page_texels);
+/// A name, a stamp, and each texel's light, moments and owner.
+constexpr int slot_bytes = 4 * (2 + 9 * layout::page_texels);
 /// A texel is one to two times as wide as this share of the picture's height, and at least as a pixel.
 constexpr float texel_share = 1.0f / 360;
 /// Pixels for each visible page where texels are one to two pixels wide, and the share of the slots that
 /// these may fill.
 constexpr float page_pixels = 4, visible_share = 0.25f;
 /// Of one texel in one frame: what is aimed at, and the bounds.
-constexpr int usual_samples = 16, least_samples = 4, most_samples = 64;
+constexpr int usual_samples = 12, least_samples = 4, most_samples = 64;
+constexpr float least_eagerness = 0.125f;
 constexpr int sweep_period = 4, sweep_row = 1024;
 constexpr int endless_bounces = 16;
 
@@ -30,7 +31,7 @@ TexelLight::TexelLight(device::Device& device, const Texels& options)
           static_cast<int>(std::int64_t{options.memory_mb} * 1'000'000 / slot_bytes / layout::bucket_slots)),
       names_(table(std::int64_t{buckets_} * layout::bucket_slots)),
       stamps_(table(names_.picture().width)),
-      light_(table(std::int64_t{names_.picture().width} * layout::page_texels * 4)),
+      light_(device, names_.picture().width * layout::page_texels * 4, 1, 2),
       owners_(table(std::int64_t{names_.picture().width} * layout::page_texels)),
       count_(table(1)) {}
 
@@ -54,9 +55,9 @@ void TexelLight::prepare(const layout::Camera& camera, int layers, layout::Realt
   const std::int64_t pixels = std::int64_t{now.columns} * now.rows;
   const float fitting = std::sqrt(static_cast<float>(pixels * layers) /
                                   (page_pixels * visible_share * static_cast<float>(names_.picture().width)));
-  const float texel_pixels =
+  texel_pixels_ =
       std::max({1.0f, static_cast<float>(std::min(now.rows, now.columns)) * texel_share, fitting});
-  const int tile_bits = static_cast<int>(std::bit_width(static_cast<unsigned>(12 * texel_pixels)));
+  const int tile_bits = static_cast<int>(std::bit_width(static_cast<unsigned>(12 * texel_pixels_)));
   const int tiles_across = (now.columns >> tile_bits) + 1;
   const int pool_words = 8 * tiles_across * (((now.rows + 1) >> tile_bits) + 1);
   if (const layout::Picture old = waiting_;
@@ -75,7 +76,7 @@ void TexelLight::prepare(const layout::Camera& camera, int layers, layout::Realt
                 owners_,
                 buckets_,
                 std::countr_zero(static_cast<unsigned>(options_.resolution)),
-                footprint_of(camera, texel_pixels),
+                footprint_of(camera, texel_pixels_),
                 epoch_};
   view.requests = {.eagerness = eagerness_,
                    .most_samples = options_.samples,
@@ -92,8 +93,8 @@ void TexelLight::prepare(const layout::Camera& camera, int layers, layout::Realt
   for (const Bounds& place : std::exchange(places_, {}))
     view.requests.places[view.requests.place_count++] = to_layout(place);
   view.layers = layers;
+  if (view.share < 1) view.color = seen_;
   view.share = 1;
-  view.color = seen_;
   view.waiting = waiting_;
 
   sweep(view.store, now.frame);
@@ -107,12 +108,15 @@ void TexelLight::sweep(const layout::TexelStore& store, int frame) {
            {{.width = sweep_row, .height = (part + sweep_row - 1) / sweep_row}});
 }
 
-void TexelLight::trace(const FrameSetup& setup, layout::Realtime now, int budget, Frame& report) {
+void TexelLight::trace(const FrameSetup& setup, layout::Realtime now, float effort, Frame& report) {
+  const auto budget = static_cast<int>(effort * static_cast<float>(now.columns * now.rows) /
+                                       (texel_pixels_ * texel_pixels_)) +
+                      1;
   std::int32_t count = 0;
   device_.download(&count, count_.picture().words, sizeof count);
   const float room = static_cast<float>(budget) / usual_samples / static_cast<float>(std::max(count, 1));
-  eagerness_ =
-      std::clamp(eagerness_ * std::clamp(room, 0.25f, 4.0f), 0.25f, static_cast<float>(options_.samples));
+  eagerness_ = std::clamp(eagerness_ * std::clamp(room, 0.5f, 4.0f), least_eagerness,
+                          static_cast<float>(options_.samples));
   const int samples = std::clamp(budget / std::max(count, 1) / 2 * 2, least_samples, most_samples);
   report.counts = {{"texels", static_cast<std::uint64_t>(count)},
                    {"samples", std::uint64_t{1} * count * samples}};
@@ -140,11 +144,12 @@ void TexelLight::trace(const FrameSetup& setup, layout::Realtime now, int budget
     run_pass(device_, passes::pool_texels, merging, {found, pools_, listed});
   }
   run_pass(device_, passes::merge_texels, merging, {found, pools_, listed});
+  run_pass(device_, passes::smooth_texels, merging, {listed});
 }
 
 void TexelLight::compose(const layout::Realtime& now, float share, const Buffer& picture) const {
   run_pass(device_, passes::compose_texels, layout::TexelComposition{now.view.store, now.view.layers, share},
-           {seen_, waiting_, picture});
+           {now.view.color, waiting_, picture});
 }
 
 }  // namespace voxlume::render

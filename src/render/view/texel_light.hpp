@@ -19,8 +19,9 @@ class TexelLight {
 
   /// Before the camera's rays of a frame: fills in the store, the requests and the pictures of `now.view`.
   void prepare(const layout::Camera& camera, int layers, layout::Realtime& now);
-  /// After them: traces the texels that they asked for, with about this many samples in all.
-  void trace(const FrameSetup& setup, layout::Realtime now, int budget, Frame& report);
+  /// After them: traces the texels that they asked for, with about `effort` samples for each that the
+  /// picture has room for.
+  void trace(const FrameSetup& setup, layout::Realtime now, float effort, Frame& report);
   /// Gives the finished frame this share of `picture`.
   void compose(const layout::Realtime& now, float share, const Buffer& picture) const;
 
@@ -35,7 +36,8 @@ class TexelLight {
   int buckets_;
   Buffer names_, stamps_, light_, owners_;
   Buffer seen_, waiting_, anchors_, list_, count_, pools_, samples_;
-  float eagerness_ = 16;
+  float eagerness_ = 1;
+  float texel_pixels_ = 1;  ///< The least width of a texel.
   int epoch_ = 0, relit_epoch_ = 0, since_epoch_ = 2 * check_period;
   bool doubted_ = false, relit_ = false;
   std::vector<Bounds> places_;

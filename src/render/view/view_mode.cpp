@@ -16,8 +16,8 @@ namespace {
 
 constexpr int frames_between_metering = 8;
 constexpr float adapting_seconds = 0.25f;
-/// Samples of light for each pixel, in a frame that is shown and in the further frames of one picture.
-constexpr float moving_budget = 0.14f, repeated_budget = 1;
+/// Of tracing texels, in a frame that is shown and in the further frames of one picture.
+constexpr float moving_effort = 0.22f, repeated_effort = 1.5f;
 /// Stored light is still converging, so older frames fade from the picture.
 constexpr int most_blended_texel_frames = 12;
 
@@ -104,7 +104,7 @@ layout::Realtime ViewMode::arguments(const Job& job, const Film& traced, const F
                .lighting = direct.lighting,
                .shadows = direct.shadows,
                .reflections = direct.reflections && direct.lighting,
-               .guides = passes_.uses(PassPoint::glass, "depth"),
+               .guides = passes_.uses(PassPoint::glass, "depth") || passes_.uses(PassPoint::glass, "motion"),
                .jitters = rested_ > 0,
                .film_u = place.x,
                .film_v = place.y,
@@ -150,9 +150,8 @@ void ViewMode::draw_one(const Job& job, bool repeated, Frame& report) {
   timed(device_, report, "view",
         [&] { report.rays += device_.run(layout::Stage::Viewing, setup.scene, setup.frame, now); });
   if (texels_) {
-    const float budget =
-        static_cast<float>(now.columns * now.rows) * (repeated ? repeated_budget : moving_budget);
-    timed(device_, report, "texels", [&] { texels_->trace(setup, now, static_cast<int>(budget), report); });
+    const float effort = repeated ? repeated_effort : moving_effort;
+    timed(device_, report, "texels", [&] { texels_->trace(setup, now, effort, report); });
     timed(device_, report, "compose", [&] { texels_->compose(now, share, color_); });
   }
   finish(job, report);

@@ -35,13 +35,28 @@ template <class S>
 [[gnu::noinline]] void meet(const S& stage, Queues& queues, int packets, int depth) {
   for (int p = 0; p < packets; ++p) {
     Ray& ray = queues.paths.rays[p];
-    if constexpr (S::sees_shadows) {
-      stage.meet(ray, queues.paths.items[p], queues.hits[p], ray.t_max >= 0.0f, depth, queues);
-    } else {
-      stage.meet(ray, queues.paths.items[p], queues.hits[p], ray.t_max >= 0.0f, depth);
-    }
+    stage.meet(ray, queues.paths.items[p], queues.hits[p], ray.t_max >= 0.0f, depth);
     if (S::is_sight && any(ray.t_max >= 0.0f)) queues.push({ray, queues.paths.items[p]});
   }
+}
+
+template <class S>
+[[gnu::noinline]] void resume(const S& stage, typename S::Later* later, int packets) {
+  VOXLUME_UNROLL
+  for (int step = 0; step < S::later_steps; ++step) {
+    for (int p = 0; p < packets; ++p) stage.resume(step, later[p]);
+  }
+}
+
+template <class S>
+requires S::sees_shadows [[gnu::noinline]] void meet(const S& stage, Queues& queues, int packets, int depth) {
+  typename S::Later later[max_packets];
+  for (int p = 0; p < packets; ++p) {
+    Ray& ray = queues.paths.rays[p];
+    stage.meet(ray, queues.paths.items[p], queues.hits[p], ray.t_max >= 0.0f, depth, queues, later[p]);
+    if (any(ray.t_max >= 0.0f)) queues.push({ray, queues.paths.items[p]});
+  }
+  resume(stage, later, packets);
 }
 
 template <class S>
@@ -57,7 +72,7 @@ template <class S>
   } else {
     each_packet(strip, [&](Pixel pixel, Int index) VOXLUME_LAMBDA { stage.begin(pixel, index, queues); });
   }
-  queues.settle(S::has_paths);
+  queues.settle(S::has_paths && !S::is_scattered);
   if constexpr (S::has_paths) {
     for (int depth = S::is_sight ? 0 : 1; queues.paths.size > 0; ++depth) {
       const int packets = queues.extend(depth == 0);

@@ -42,7 +42,10 @@ struct StageSteps {
       const Hit hit = read<Hit>(launch.hits[i]);
       const StageQueues queues{launch};
       if constexpr (S::sees_shadows) {
-        stage.meet(met.ray, met.path, hit, all_lanes(), launch.depth, queues);
+        typename S::Later later;
+        stage.meet(met.ray, met.path, hit, all_lanes(), launch.depth, queues, later);
+        VOXLUME_UNROLL
+        for (int step = 0; step < S::later_steps; ++step) stage.resume(step, later);
       } else {
         stage.meet(met.ray, met.path, hit, all_lanes(), launch.depth);
       }
