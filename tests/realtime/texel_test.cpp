@@ -226,7 +226,7 @@ TEST_P(DirectMode, MirrorsReflectUnlessThatIsSwitchedOff) {
 }
 
 TEST_P(DirectMode, DistantThingsFadeIntoTheSky) {
-  place(rectangle_mesh(), {.color = black}, at({}, grey(4)));
+  place(rectangle_mesh(), {.color = {0.2f, 0.2f, 0.2f}}, at({}, grey(4)));
   settings.environment.radiance = ash;
   look({0, 0.1, 3}, {}, 0.1f);
   const auto seen_with = [&](float distance) {
@@ -234,8 +234,8 @@ TEST_P(DirectMode, DistantThingsFadeIntoTheSky) {
     return level(next());
   };
   // The fade begins at half the distance, and is half done at three quarters.
-  EXPECT_EQ(seen_with(7), 0);
-  EXPECT_NEAR(seen_with(4), 0.25, 0.01);
+  EXPECT_NEAR(seen_with(7), 0.1, 1e-4);
+  EXPECT_NEAR(seen_with(4), 0.3, 0.01);
   EXPECT_NEAR(seen_with(2.5f), 0.5, 1e-4);
 }
 

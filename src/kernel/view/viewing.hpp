@@ -241,6 +241,9 @@ class Viewing : public Stage {
     const Leg side = leg(!through);
     const Mask forks = (side.ray.t_max >= 0.0f) & has_none(path.state, path_forked);
     if (any(forks)) rows.set(forks, path.pixel, row_leg, side);
+    // With no room for its reflection, glass lets that light through too.
+    main.throughput =
+        main.throughput / select(through & !forks, 1.0f - min(max_component(polish.reflected), 0.5f), 1.0f);
     main.state = main.state | (path.state & (path_forked | path_layers)) | select(forks, path_forked, 0);
     next = main.ray;
     path = select(active, main.into(path), path);

@@ -113,7 +113,7 @@ layout::Daylight Daylight::of(const DeviceSky& sky, const FrameSetup& setup, flo
   const double open = max_component(max(sides.of[3], sides.of[2])), most = most_over_level * level;
   const double openness = most > open ? 1 : most > 0 ? most / open : 0;
   const double fill =
-      setup.scene.lamps.count > 0 ? std::max(lamp_fill * level - 8 * max_component(on_floor), 0.0) : 0;
+      setup.scene.lamps.count > 0 ? std::max(lamp_fill * level - 4 * max_component(on_floor), 0.0) : 0;
   Double3 glow = from_suns * openness;
   for (int i = 0; i < 6; ++i) {
     const Double3 side = sides.of[i] * openness + Double3{1, 1, 1} * (fill * fill_by_side[i]);

@@ -19,7 +19,8 @@ constexpr float page_pixels = 4, visible_share = 0.25f;
 /// Of one texel in one frame: what is aimed at, and the bounds.
 constexpr int usual_samples = 12, least_samples = 4, most_samples = 64;
 constexpr float least_eagerness = 0.125f;
-constexpr int sweep_period = 4, sweep_row = 1024;
+/// A store is swept in up to so many parts, one in each frame, unless that makes them smaller than this.
+constexpr int most_sweep_parts = 4, least_swept_buckets = 8192, sweep_row = 1024;
 constexpr int endless_bounces = 16;
 
 }  // namespace
@@ -103,7 +104,8 @@ void TexelLight::prepare(const layout::Camera& camera, int layers, layout::Realt
 }
 
 void TexelLight::sweep(const layout::TexelStore& store, int frame) {
-  const int part = (buckets_ + sweep_period - 1) / sweep_period, first = frame % sweep_period * part;
+  const int parts = std::clamp(buckets_ / least_swept_buckets, 1, most_sweep_parts);
+  const int part = (buckets_ + parts - 1) / parts, first = frame % parts * part;
   run_pass(device_, passes::sweep_texels, layout::TexelSweep{store, first, std::min(first + part, buckets_)},
            {{.width = sweep_row, .height = (part + sweep_row - 1) / sweep_row}});
 }
