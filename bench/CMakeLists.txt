@@ -14,6 +14,7 @@ list(REMOVE_ITEM shared ${absent})
 list(REMOVE_ITEM programs ${shared})
 
 add_library(bench_subjects STATIC ${shared})
+voxlume_compile_by_folder(bench_subjects)
 target_include_directories(bench_subjects PUBLIC .)
 target_link_libraries(bench_subjects PUBLIC voxlume voxlume_render voxlume_io voxlume_samples fmt::fmt
   PRIVATE nlohmann_json::nlohmann_json)

@@ -5,12 +5,27 @@ option(VOXLUME_CUDA "Compile the kernels for CUDA too, if nvcc is there" ON)
 # Machine code runs on later cards of the same generation; the driver compiles the PTX for newer ones.
 set(VOXLUME_CUDA_CODE sm_75 sm_80 sm_90 compute_75 CACHE STRING "The machine code (sm_) and PTX (compute_) to build")
 
+# Each nvcc refuses a GCC that is newer than itself.
+function(voxlume_nvcc_accepts result compiler)
+  execute_process(COMMAND ${CUDAToolkit_NVCC_EXECUTABLE} -ccbin ${compiler} -E -x cu /dev/null
+    RESULT_VARIABLE status OUTPUT_QUIET ERROR_QUIET)
+  if(NOT status EQUAL 0)
+    set(${result} FALSE PARENT_SCOPE)
+  endif()
+endfunction()
+
 set(VOXLUME_HAS_CUDA OFF)
 if(VOXLUME_CUDA)
-  # 12.0 is the first with C++20.
+  # 12.0 is the first with C++20, which is as far as 13.0 goes, and so is the language of kernels.
   find_package(CUDAToolkit 12.0 QUIET)
   if(CUDAToolkit_FOUND AND CUDAToolkit_NVCC_EXECUTABLE)
-    set(VOXLUME_HAS_CUDA ON)
+    find_program(VOXLUME_CUDA_HOST_COMPILER NAMES ${CMAKE_CXX_COMPILER} g++-15 g++-14 g++-13 g++-12
+      VALIDATOR voxlume_nvcc_accepts DOC "The compiler whose preprocessor and headers nvcc uses")
+    if(VOXLUME_CUDA_HOST_COMPILER)
+      set(VOXLUME_HAS_CUDA ON)
+    else()
+      message(WARNING "Building without CUDA: nvcc accepts no compiler here. Name one in VOXLUME_CUDA_HOST_COMPILER.")
+    endif()
   endif()
 endif()
 
@@ -29,7 +44,7 @@ function(voxlume_compile_for_cuda fatbin source)
   endif()
   add_custom_command(OUTPUT ${fatbin} BYPRODUCTS ${fatbin}.log DEPENDS ${source} DEPFILE ${fatbin}.d
     COMMAND sh -c [[log=$1; shift; "$@" 2>"$log" || { cat "$log" >&2; exit 1; }]] sh ${fatbin}.log
-      ${CUDAToolkit_NVCC_EXECUTABLE} --fatbin -x cu -std=c++20 ${flags} --resource-usage
+      ${CUDAToolkit_NVCC_EXECUTABLE} -ccbin ${VOXLUME_CUDA_HOST_COMPILER} --fatbin -x cu -std=c++20 ${flags} --resource-usage
       -DVOXLUME_TARGET=cuda -DVOXLUME_ONE_LANE
       -I${PROJECT_SOURCE_DIR}/src ${ARGN} -MD -MF ${fatbin}.d -o ${fatbin} ${source}
     COMMENT "Building CUDA kernels ${fatbin}" VERBATIM)

@@ -67,15 +67,12 @@ void add_render_options(CLI::App& command, RenderOptions& options) {
   command.add_flag("-q,--quiet", options.quiet, "Show only warnings and errors")->group("Output");
 
   for (const Alias& alias : aliases()) {
-    const auto take = [&](Text text) {
-      std::ranges::move(alias.assignments(text), std::back_inserter(options.assignments));
-    };
+    const auto take = [&](Text text) { options.assignments.append_range(alias.assignments(text)); };
     if (alias.value_name != nullptr) {
       add_option(command, alias.group, alias.option, alias.value_name, alias.description(), take);
     } else {
-      command
-          .add_flag_callback(
-              alias.option, [take] { take("true"); }, alias.description())
+      command.add_flag_callback(
+                 alias.option, [take] { take("true"); }, alias.description())
           ->group(alias.group)
           ->trigger_on_parse();
     }

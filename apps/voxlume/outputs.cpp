@@ -68,7 +68,7 @@ void Outputs::add(const std::filesystem::path& path) {
     fail("{}: cannot be written: {}", path.string(), cause);
   };
   const std::filesystem::path folder = path.has_parent_path() ? path.parent_path() : ".";
-  struct stat status {};
+  struct stat status{};
   if (stat(path.c_str(), &status) == 0) {
     if (!S_ISREG(status.st_mode))
       refuse(S_ISDIR(status.st_mode) ? "it is a folder" : "it is not a regular file");
@@ -88,7 +88,7 @@ void Outputs::add(const std::filesystem::path& path) {
 
 void Outputs::protect(std::span<const std::filesystem::path> inputs) const {
   for (const std::filesystem::path& input : inputs) {
-    struct stat status {};
+    struct stat status{};
     if (stat(input.c_str(), &status) != 0) continue;
     if (const auto output = existing_.find({status.st_dev, status.st_ino}); output != existing_.end()) {
       fail("writing {} would replace the input {}; choose another name", output->second.string(),

@@ -17,7 +17,7 @@ void check_name(const std::string& name) {
   std::vector<std::string> names;
   for (const Parameter& parameter : parameters<Settings>()) names.push_back(parameter.name);
   for (const SceneOption& option : scene_options()) names.push_back(option.parameter.name);
-  if (std::ranges::count(names, name) == 0) fail("{}", unknown_name("parameter", name, names));
+  if (!std::ranges::contains(names, name)) fail("{}", unknown_name("parameter", name, names));
 }
 
 void assign_one(const Assignment& assignment, Scene& scene) {

@@ -25,7 +25,7 @@ void set_save(Options& options, const Parameter& /*parameter*/, const std::strin
   options.world_save = text;
 }
 
-template <int Options::*Member>
+template <int Options::* Member>
 SceneOption integer(const char* name, const char* scene, Range range, const char* unit, const char* help) {
   return {{name, Parameter::Kind::integer, false, range, {}, unit, help, Options{}.*Member},
           scene,
@@ -83,7 +83,7 @@ Options chosen_options(std::span<const Assignment> assignments) {
 void check_options_apply(std::span<const Assignment> assignments, std::span<const std::string> scenes) {
   for (const auto& [name, text] : assignments) {
     const SceneOption* option = find_scene_option(name);
-    if (option != nullptr && option->scene != nullptr && std::ranges::count(scenes, option->scene) == 0)
+    if (option != nullptr && option->scene != nullptr && !std::ranges::contains(scenes, option->scene))
       fail<UsageError>("--set: {} is for the built-in scene {}, not for {}", name, option->scene, scenes[0]);
   }
 }

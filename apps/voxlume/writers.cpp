@@ -125,15 +125,16 @@ class MovieWriter final : public Writer {
   Tally tally_;
 };
 
-/// Fades a caught shadow, which is black and partly clear, toward the sides of its sprite, so that it does not
-/// end in a straight line there.
+/// Fades a caught shadow, which is black and partly clear, toward the sides of its sprite, so that it does
+/// not end in a straight line there.
 void fade_shadow(Bitmap& sprite) {
   const double border = std::min(sprite.width, sprite.height) / 6.0;
   for (int y = 0; y < sprite.height; ++y) {
     for (int x = 0; x < sprite.width; ++x) {
       Rgba8& pixel = sprite.at(x, y);
       if (pixel.a == 255 || std::max({pixel.r, pixel.g, pixel.b}) > 0) continue;
-      const double depth = std::min(std::min({x, y, sprite.width - 1 - x, sprite.height - 1 - y}) / border, 1.0);
+      const double depth =
+          std::min(std::min({x, y, sprite.width - 1 - x, sprite.height - 1 - y}) / border, 1.0);
       pixel.a = static_cast<std::uint8_t>(std::lround(pixel.a * depth * depth * (3 - 2 * depth)));
     }
   }
@@ -244,7 +245,7 @@ void check_index(const std::filesystem::path& path) {
   std::string start(4096, '\0');
   std::ifstream file(path);
   file.read(start.data(), std::ssize(start));
-  if (file.gcount() > 0 && start.find(json_string(index_format)) == std::string::npos) {
+  if (file.gcount() > 0 && !start.contains(json_string(index_format))) {
     fail("the sheet's index would replace {}, which is not an index; choose another name with -o",
          path.string());
   }

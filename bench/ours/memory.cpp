@@ -49,7 +49,8 @@ void run(const Arguments& arguments) {
   const auto grid = scene.add(land(width, scene.add(Material{})));
   scene.add(Object{grid});
   const std::vector<device::Target> targets = device::cpu_targets();
-  const auto device = std::ranges::find_if(targets, [](const auto& t) { return t.info.passed_over.empty(); })->open();
+  const auto device =
+      std::ranges::find_if(targets, [](const auto& t) { return t.info.passed_over.empty(); })->open();
   render::DeviceScene built(scene, UpAxis::y, *device);
   const double stored = scene.get(grid).memory_bytes() / 1e6, uploaded = built.voxels().bytes() / 1e6;
   report("memory", stored + uploaded,

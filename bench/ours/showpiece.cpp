@@ -9,7 +9,7 @@
 namespace voxlume::bench {
 namespace {
 
-Scene sponza(const std::filesystem::path& corpus) {
+Scene textured_sponza(const std::filesystem::path& corpus) {
   Scene scene = load_scene(corpus / "mesh/sponza/sponza.obj");
   scene.settings = {
       .camera = {.eye = Double3{-12, 2.5, -0.4}, .target = Double3{0, 3, -0.4}, .fov_degrees = 60},
@@ -21,7 +21,7 @@ Scene sponza(const std::filesystem::path& corpus) {
 }  // namespace
 
 Scene make_showpiece(const std::string& name) {
-  if (std::filesystem::is_directory(name + "/mesh")) return sponza(name);
+  if (std::filesystem::is_directory(name + "/mesh")) return textured_sponza(name);
   if (name == "town") return town();
   const auto count_after = [&](std::string_view word) {
     return name.starts_with(word) ? std::stoi(name.substr(word.size())) : 0;

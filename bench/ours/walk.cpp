@@ -25,7 +25,7 @@ constexpr std::array routes{Route{"cornell", {1.2, 0, 0.2}, {}, 80},
                             Route{"room", {1.6, 0, 0.9}, {}, 24},
                             Route{"cave", {18, 2, 22}, {}, 24}};
 
-const Route& route_of(const std::string& name) {
+const Route& route_of(std::string_view name) {
   const auto* route = std::ranges::find(routes, name, &Route::name);
   if (route != routes.end()) return *route;
   std::vector<std::string> names(routes.size());
@@ -57,7 +57,7 @@ void Walk::stand_still() {
 Walk make_walk(const std::string& name) {
   const bool is_path = name.find_first_of("./") != std::string::npos;
   const std::string bare = name == "grey-cornell" ? "cornell" : name;
-  const Route& route = route_of(is_path ? "sponza" : bare);
+  const Route& route = route_of(is_path ? "sponza" : bare.c_str());
   Walk walk;
   if (bare != name || name == "terrain256" || name.ends_with(".obj")) walk.grey = make_subject(bare);
   walk.scene = walk.grey ? walk.grey->scene : make_showpiece(name);

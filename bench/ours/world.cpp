@@ -30,12 +30,14 @@ void report_spread(const std::string& name, std::vector<double> times) {
                      times.back()));
 }
 
-/// Of frames that take at most 1.5 times the median of those within `reach` of them. A short reach shows stalls
-/// alone, and a long one also that some views cost more than others.
+/// Of frames that take at most 1.5 times the median of those within `reach` of them. A short reach shows
+/// stalls alone, and a long one also that some views cost more than others.
 double percent_even(const std::vector<double>& times, std::ptrdiff_t reach) {
   int even = 0;
   for (auto at = times.begin(); at != times.end(); ++at) {
-    if (*at <= 1.5 * median({at - std::min(reach, at - times.begin()), at + std::min(reach + 1, times.end() - at)})) ++even;
+    if (*at <=
+        1.5 * median({at - std::min(reach, at - times.begin()), at + std::min(reach + 1, times.end() - at)}))
+      ++even;
   }
   return 100.0 * even / times.size();
 }

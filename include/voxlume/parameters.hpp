@@ -27,7 +27,7 @@ struct DirectionalLight;
 
 template <class T>
 concept HasParameters = std::same_as<T, Settings> || std::same_as<T, Camera> || std::same_as<T, Material> ||
-    std::same_as<T, PointLight> || std::same_as<T, DirectionalLight>;
+                        std::same_as<T, PointLight> || std::same_as<T, DirectionalLight>;
 
 /// `std::monostate` is an optional parameter's "auto". A string names a choice, or is an sRGB "#rrggbb".
 using ParameterValue = std::variant<std::monostate, bool, int, double, Double3, std::string>;

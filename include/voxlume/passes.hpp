@@ -25,8 +25,8 @@ class PassParameters {
   PassParameters() : bytes_(1) {}
 
   template <class T>
-  requires(std::is_trivially_copyable_v<T> && !std::is_pointer_v<T>) PassParameters(const T& value)
-      : bytes_(sizeof(T)) {
+    requires(std::is_trivially_copyable_v<T> && !std::is_pointer_v<T>)
+  PassParameters(const T& value) : bytes_(sizeof(T)) {
     std::memcpy(bytes_.data(), &value, sizeof(T));
   }
 

@@ -48,9 +48,8 @@ std::pair<Clusters, Clusters> halve(Clusters parts) {
   };
   const auto at = [&](std::size_t middle) { return std::pair{parts.first(middle), parts.subspan(middle)}; };
   if (parts.size() <= 8 || !(size[axis] > 0)) {
-    std::ranges::sort(parts, {}, [&](const Cluster& part) {
-      return std::pair{part.center[axis], ~part.link};
-    });
+    std::ranges::sort(parts, {},
+                      [&](const Cluster& part) { return std::pair{part.center[axis], ~part.link}; });
     return at(parts.size() / 2);
   }
 

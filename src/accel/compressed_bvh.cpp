@@ -50,9 +50,9 @@ Slots assign_slots(std::span<const BinaryNode* const> children) {
   return slots;
 }
 
-class Writer {
+class CompressedWriter {
  public:
-  Writer(const BvhInput& input, std::span<const PartTree> trees, std::size_t first_byte)
+  CompressedWriter(const BvhInput& input, std::span<const PartTree> trees, std::size_t first_byte)
       : input_(input), first_row_(first_byte / 16), rows_(first_row_) {
     for (const PartTree& tree : trees) {
       bvh.roots.push_back(
@@ -177,7 +177,7 @@ class Writer {
 }  // namespace
 
 Bvh write_compressed_bvh(const BvhInput& input, std::span<const PartTree> trees, std::size_t first_byte) {
-  return Writer(input, trees, first_byte).bvh;
+  return CompressedWriter(input, trees, first_byte).bvh;
 }
 
 }  // namespace voxlume::accel

@@ -1,5 +1,5 @@
 add_library(voxlume STATIC renderer.cpp)
 add_library(voxlume::voxlume ALIAS voxlume)
-target_compile_features(voxlume PUBLIC cxx_std_20)
+target_compile_features(voxlume PUBLIC cxx_std_23)
 target_include_directories(voxlume PUBLIC ${PROJECT_SOURCE_DIR}/include)
 target_link_libraries(voxlume PRIVATE voxlume_render voxlume_io voxlume_world)

@@ -151,7 +151,7 @@ class Renderer::State {
     });
     last_frame = settings.sampling.frame;
     frame.upload_ms = std::exchange(unreported_build_ms_, 0);
-    std::ranges::move(std::exchange(unreported_warnings_, {}), std::back_inserter(frame.warnings));
+    frame.warnings.append_range(std::exchange(unreported_warnings_, {}));
     return frame;
   }
 

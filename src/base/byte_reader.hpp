@@ -45,7 +45,8 @@ class ByteReader {
   }
 
   template <class T>
-  requires std::is_arithmetic_v<T> T read() {
+    requires std::is_arithmetic_v<T>
+  T read() {
     std::array<char, sizeof(T)> raw{};
     bytes(sizeof(T)).copy(raw.data(), sizeof(T));
     if (order_ != std::endian::native) std::ranges::reverse(raw);

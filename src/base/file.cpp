@@ -43,7 +43,7 @@ class Descriptor {
 };
 
 struct stat regular_file_status(const fs::path& path) {
-  struct stat status {};
+  struct stat status{};
   checked(::stat(path.c_str(), &status));
   if (S_ISDIR(status.st_mode)) fail("it is a folder, not a file");
   if (!S_ISREG(status.st_mode)) fail("it is not a regular file");

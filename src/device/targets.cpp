@@ -6,36 +6,25 @@
 
 namespace voxlume {
 
-#if defined(__x86_64__)
-namespace avx512 {
-extern const cpu::Kernels kernels;
-}
-namespace avx2 {
-extern const cpu::Kernels kernels;
-}
-namespace sse4 {
-extern const cpu::Kernels kernels;
-}
-#endif
+#define VOXLUME_DECLARE(isa)         \
+  namespace isa {                    \
+  extern const cpu::Kernels kernels; \
+  }
+VOXLUME_ISAS(VOXLUME_DECLARE)
 
 namespace device {
 
 std::vector<Target> cpu_targets() {
   std::vector<Target> targets;
 #if defined(__x86_64__)
-  const auto add = [&](const char* name, const cpu::Kernels& kernels, bool supported) {
-    targets.push_back({{"cpu", name, kernels.lanes, supported ? "" : "this processor lacks its instructions"},
-                       [&kernels] { return cpu::make_device(kernels); }});
-  };
-#define VOXLUME_HAS __builtin_cpu_supports
-  const bool v2 = VOXLUME_HAS("sse4.2") && VOXLUME_HAS("popcnt");
-  const bool v3 =
-      v2 && VOXLUME_HAS("avx2") && VOXLUME_HAS("fma") && VOXLUME_HAS("bmi") && VOXLUME_HAS("bmi2");
-  const bool v4 = v3 && VOXLUME_HAS("avx512vl") && VOXLUME_HAS("avx512dq") && VOXLUME_HAS("avx512bw") &&
-                  VOXLUME_HAS("avx512cd");
-  add("avx512", avx512::kernels, v4);
-  add("avx2", avx2::kernels, v3);
-  add("sse4", sse4::kernels, v2);
+  [[maybe_unused]] const bool runs_sse4 = __builtin_cpu_supports("x86-64-v2"),
+                              runs_avx2 = __builtin_cpu_supports("x86-64-v3"),
+                              runs_avx512 = __builtin_cpu_supports("x86-64-v4");
+#define VOXLUME_ADD(isa)                                                                             \
+  targets.push_back(                                                                                 \
+      {{"cpu", #isa, isa::kernels.lanes, runs_##isa ? "" : "this processor lacks its instructions"}, \
+       [] { return cpu::make_device(isa::kernels); }});
+  VOXLUME_ISAS(VOXLUME_ADD)
 #endif
   targets.push_back(
       {{"cpu", "scalar", 1}, [] { return gpu::make_device(std::make_unique<gpu::HostMachine>()); }});

@@ -36,7 +36,7 @@ constexpr std::array formats{
 };
 
 void check_variant(const std::string& variant, const Scene& scene) {
-  if (variant.empty() || std::ranges::count(scene.variants, variant) != 0) return;
+  if (variant.empty() || std::ranges::contains(scene.variants, variant)) return;
   if (scene.variants.empty()) fail("it has no variant \"{}\", nor any other", variant);
   fail(R"(it has no variant "{}", only "{}")", variant, fmt::join(scene.variants, R"(", ")"));
 }

@@ -56,8 +56,7 @@ void WordReader::unexpected(std::string_view found, std::string_view wanted) con
   if (found.empty()) fail_here(fmt::format("the data is cut short where {} should be", wanted));
   // The word may be binary data, which must not reach a terminal.
   std::string shown(found.substr(0, 32));
-  std::ranges::replace_if(
-      shown, [](char c) { return c < ' ' || c > '~'; }, '?');
+  std::ranges::replace_if(shown, [](char c) { return c < ' ' || c > '~'; }, '?');
   fail_here(fmt::format("expected {}, not '{}'", wanted, shown));
 }
 

@@ -28,7 +28,7 @@ VOXLUME_KERNEL Affine splat(const layout::Affine& a) {
 }
 
 template <class T, class Member>
-VOXLUME_KERNEL std::size_t offset_of(Member T::*member) {
+VOXLUME_KERNEL std::size_t offset_of(Member T::* member) {
   T item;  // Never read.
   return reinterpret_cast<const char*>(&(item.*member)) - reinterpret_cast<const char*>(&item);
 }
@@ -56,12 +56,12 @@ class Record {
     }
   }
 
-  VOXLUME_KERNEL Float operator[](float T::*member) const { return words_[offset_of(member) / 4]; }
-  VOXLUME_KERNEL Int operator[](std::int32_t T::*member) const {
+  VOXLUME_KERNEL Float operator[](float T::* member) const { return words_[offset_of(member) / 4]; }
+  VOXLUME_KERNEL Int operator[](std::int32_t T::* member) const {
     return bits_of(words_[offset_of(member) / 4]);
   }
-  VOXLUME_KERNEL Vec3 operator[](layout::Triple T::*member) const { return triple(offset_of(member) / 4); }
-  VOXLUME_KERNEL Affine operator[](layout::Affine T::*member) const {
+  VOXLUME_KERNEL Vec3 operator[](layout::Triple T::* member) const { return triple(offset_of(member) / 4); }
+  VOXLUME_KERNEL Affine operator[](layout::Affine T::* member) const {
     const std::size_t at = offset_of(member) / 4;
     return {triple(at), triple(at + 3), triple(at + 6), triple(at + 9)};
   }
@@ -85,7 +85,7 @@ VOXLUME_KERNEL Record<T> gather(const T* table, Int index) {
 
 /// One part of each lane's record.
 template <class T, class Part>
-VOXLUME_KERNEL Record<Part> gather(const T* table, Int index, Part T::*part) {
+VOXLUME_KERNEL Record<Part> gather(const T* table, Int index, Part T::* part) {
   return {&(table->*part), index * (sizeof(T) / 16)};
 }
 

@@ -30,7 +30,8 @@ VOXLUME_KERNEL Float compress(Float a, Mask m) { return float_from_bits(compress
 
 /// For any struct of `Float` and `Int`.
 template <class Packet>
-requires(sizeof(Packet) > 3 * sizeof(Float)) VOXLUME_KERNEL Packet select(Mask m, const Packet& a, Packet b) {
+  requires(sizeof(Packet) > 3 * sizeof(Float))
+VOXLUME_KERNEL Packet select(Mask m, const Packet& a, Packet b) {
 #if defined(VOXLUME_ONE_LANE)
   return any(m) ? a : b;
 #else

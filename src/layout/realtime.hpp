@@ -8,13 +8,13 @@
 namespace voxlume::layout {
 
 /// The stages that trace rays or read the scene, in their order.
-#define VOXLUME_STAGES(X, with)                                                              \
-  X(Visibility, with)                                                                        \
-  X(CacheUpdate, with)                                                                       \
-  X(Presampling, with)                                                                       \
-  X(DirectReuse, with)                                                                       \
-  X(Shading, with) X(IndirectReuse, with) X(Glass, with) X(LampEdges, with) X(Viewing, with) \
-      X(TexelLighting, with)
+#define VOXLUME_STAGES(X, with) \
+  X(Visibility, with)           \
+  X(CacheUpdate, with)          \
+  X(Presampling, with)          \
+  X(DirectReuse, with)          \
+  X(Shading, with)              \
+  X(IndirectReuse, with) X(Glass, with) X(LampEdges, with) X(Viewing, with) X(TexelLighting, with)
 
 #define VOXLUME_ENUMERATOR(name, with) name,
 enum class Stage : std::int32_t { VOXLUME_STAGES(VOXLUME_ENUMERATOR, ) };

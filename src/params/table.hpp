@@ -90,7 +90,7 @@ struct Codec<std::optional<T>> {
 };
 
 template <class Owner, class T>
-Row<Owner> row(T Owner::*member, const char* name, Range range, const char* unit, const char* help) {
+Row<Owner> row(T Owner::* member, const char* name, Range range, const char* unit, const char* help) {
   const bool optional = std::is_constructible_v<T, std::nullopt_t>;
   return {{name, Codec<T>::kind, optional, range, {}, unit, help},
           [member](const Owner& owner) { return Codec<T>::encode(owner.*member); },
@@ -98,13 +98,13 @@ Row<Owner> row(T Owner::*member, const char* name, Range range, const char* unit
 }
 
 template <class Owner>
-Row<Owner> row(bool Owner::*member, const char* name, const char* help) {
+Row<Owner> row(bool Owner::* member, const char* name, const char* help) {
   return row(member, name, {}, "", help);
 }
 
 /// `choices` names the enumerators in their order.
 template <class Owner, class Enum>
-Row<Owner> row(Enum Owner::*member, const char* name, std::initializer_list<const char*> choices,
+Row<Owner> row(Enum Owner::* member, const char* name, std::initializer_list<const char*> choices,
                const char* help) {
   const std::vector<std::string> names(choices.begin(), choices.end());
   return {{name, Parameter::Kind::choice, false, {}, names, "", help},
@@ -120,7 +120,7 @@ Row<Owner> row(Enum Owner::*member, const char* name, std::initializer_list<cons
 
 /// Adds the rows of a member that is a struct, as `prefix.name`.
 template <class Owner, class Part>
-void nest(Table<Owner>& whole, Part Owner::*member, const std::string& prefix, const Table<Part>& part) {
+void nest(Table<Owner>& whole, Part Owner::* member, const std::string& prefix, const Table<Part>& part) {
   for (const Row<Part>& inner : part) {
     whole.push_back({inner.parameter,
                      [member, get = inner.get](const Owner& owner) { return get(owner.*member); },

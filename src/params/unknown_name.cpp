@@ -39,7 +39,7 @@ std::size_t edit_distance(std::string_view a, std::string_view b) {
 /// In edits. A part of the right name, as "fov" is of "camera.fov", counts for less than two.
 double remoteness(std::string_view typed, std::string_view right) {
   const auto edits = static_cast<double>(edit_distance(typed, right));
-  const bool part = typed.size() >= 3 && right.find(typed) != std::string_view::npos;
+  const bool part = typed.size() >= 3 && right.contains(typed);
   return part ? std::min(edits, 2 - 1 / (edits + 1)) : edits;
 }
 

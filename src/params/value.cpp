@@ -124,7 +124,7 @@ ParameterValue checked(const Parameter& parameter, const ParameterValue& value) 
       break;
     case Kind::choice:
       if (text == nullptr && !automatic) break;
-      if (std::ranges::count(parameter.choices, to_text(value)) != 0) return to_text(value);
+      if (std::ranges::contains(parameter.choices, to_text(value))) return to_text(value);
       fail("{}", unknown_name(parameter.name, to_text(value), parameter.choices));
   }
   fail("{} must be {}, not {}", parameter.name, parameter.takes(),

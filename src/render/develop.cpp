@@ -22,7 +22,7 @@ Bitmap develop(device::Device& device, const Image& image, std::span<const float
   runner.begin(passes, {}, {}, frame);
   Bitmap bitmap(image.width, image.height);
   // In strips, a huge picture takes little memory. But a pass of the user's may read any pixel.
-  const bool whole = std::ranges::count(passes, PassPoint::tone_map, &Pass::after) > 0;
+  const bool whole = std::ranges::contains(passes, PassPoint::tone_map, &Pass::after);
   const int rows = whole ? image.height : 1 + strip_pixels / (image.width + layout::picture_margin);
   for (int top = 0; top < image.height && image.width > 0; top += rows) {
     const Buffer strip =

@@ -70,15 +70,15 @@ const Api& api() {
 }
 
 /// The network takes what lies beyond the picture to be black, which discolours a border about this wide.
-constexpr int margin = 16;
+constexpr int overlap = 16;
 
-/// `image` amid a margin of its own reflections.
+/// `image` amid an overlap of its own reflections.
 Image padded(const Image& image) {
   const auto mirrored = [](int place, int length) {
-    const int wrapped = (place - margin + 2 * margin * length) % (2 * length);
+    const int wrapped = (place - overlap + 2 * overlap * length) % (2 * length);
     return std::min(wrapped, 2 * length - 1 - wrapped);
   };
-  Image larger(image.width + 2 * margin, image.height + 2 * margin);
+  Image larger(image.width + 2 * overlap, image.height + 2 * overlap);
   for (int y = 0; y < larger.height; ++y) {
     for (int x = 0; x < larger.width; ++x)
       larger.at(x, y) = image.at(mirrored(x, image.width), mirrored(y, image.height));
@@ -174,7 +174,7 @@ Image Oidn::filtered(const Image& noisy, const Layers& guides) {
   Image clean = noisy;
   for (int y = 0; y < clean.height; ++y) {
     for (int x = 0; x < clean.width; ++x) {
-      if (const Color pixel = output.at(x + margin, y + margin); is_finite(pixel))
+      if (const Color pixel = output.at(x + overlap, y + overlap); is_finite(pixel))
         clean.at(x, y) = max(pixel, {});
     }
   }

@@ -28,7 +28,7 @@ Row plain_coat_and_sheen(const Material& base, Color sheen_color) {
   return row;
 }
 
-Row varied(const Material& base, auto Material::*parameter, std::array<float, 3> values) {
+Row varied(const Material& base, auto Material::* parameter, std::array<float, 3> values) {
   Row row{base, base, base};
   for (int i = 0; i < 3; ++i) row[i].*parameter = values[i];
   return row;

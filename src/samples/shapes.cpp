@@ -120,9 +120,8 @@ Mesh rounded_box(Double3 size, double radius, Double3 bulge) {
     });
     // The grain of wood, which runs along u, follows the longer edge.
     const int longer = size[right] > size[down] ? right : down, shorter = 3 - out - longer;
-    std::ranges::transform(side.positions, side.uvs.begin(), [&](Float3 p) {
-      return Float2{p[longer], p[shorter]};
-    });
+    std::ranges::transform(side.positions, side.uvs.begin(),
+                           [&](Float3 p) { return Float2{p[longer], p[shorter]}; });
     append(mesh, side);
   }
   return mesh;

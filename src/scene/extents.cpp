@@ -128,7 +128,7 @@ void Extents::set(std::size_t object, const Bounds& box) {
   for (std::size_t i = (tree_.size() + object) / 2; i > 0; i /= 2) join(i);
 }
 
-std::size_t Extents::farthest(Double3 Bounds::*side, int axis) const {
+std::size_t Extents::farthest(Double3 Bounds::* side, int axis) const {
   std::size_t i = 1;
   while (i < tree_.size()) i = 2 * i + ((node(2 * i).*side)[axis] == (node(i).*side)[axis] ? 0 : 1);
   return i - tree_.size();

@@ -31,7 +31,7 @@ class Extents {
   [[nodiscard]] Bounds node(std::size_t index) const;
   void join(std::size_t index);
   void set(std::size_t object, const Bounds& box);
-  [[nodiscard]] std::size_t farthest(Double3 Bounds::*side, int axis) const;
+  [[nodiscard]] std::size_t farthest(Double3 Bounds::* side, int axis) const;
 
   std::vector<char> loose_;  ///< For each object, whether its box may be.
   /// Node 1 is around everything, and node i around nodes 2i and 2i + 1. Past its end they are the objects.

@@ -33,13 +33,13 @@ struct Mean {
   [[nodiscard]] Double3 value() const { return total / weight; }
 };
 
-struct Cluster {
+struct ColorCluster {
   std::span<std::uint32_t> members;
   double error = 0;  ///< 0 if all are of one colour.
   int axis = 0;      ///< Along which they differ most.
   double cut = 0;    ///< Some members lie above it, and some do not.
 
-  Cluster(std::span<const Swatch> swatches, std::span<std::uint32_t> chosen) : members(chosen) {
+  ColorCluster(std::span<const Swatch> swatches, std::span<std::uint32_t> chosen) : members(chosen) {
     Mean mean;
     Bounds box;
     for (const std::uint32_t i : members) {
@@ -55,7 +55,7 @@ struct Cluster {
     cut = std::max(std::min(mean.value()[axis], box.upper[axis] - 1), box.lower[axis]);
   }
 
-  bool operator<(const Cluster& other) const { return error < other.error; }
+  bool operator<(const ColorCluster& other) const { return error < other.error; }
 };
 
 /// The number of each swatch's cluster.
@@ -64,14 +64,14 @@ std::vector<std::uint32_t> split(std::span<const Swatch> swatches, std::size_t m
   std::iota(order.begin(), order.end(), 0);
   const auto group_of = [&](std::uint32_t i) { return swatches[i].group; };
   std::ranges::stable_sort(order, {}, group_of);
-  std::priority_queue<Cluster> clusters;
+  std::priority_queue<ColorCluster> clusters;
   for (auto first = order.begin(); first != order.end();) {
     const auto end = std::ranges::upper_bound(order, group_of(*first), {}, group_of);
     clusters.emplace(swatches, std::span(first, end));
     first = end;
   }
   while (!clusters.empty() && clusters.size() < most && clusters.top().error > 0) {
-    const Cluster worst = clusters.top();
+    const ColorCluster worst = clusters.top();
     clusters.pop();
     const auto middle = std::partition(worst.members.begin(), worst.members.end(), [&](std::uint32_t i) {
       return levels(swatches[i].color)[worst.axis] <= worst.cut;

@@ -40,7 +40,7 @@ void merge(std::vector<std::uint32_t>& indices, std::span<const std::uint32_t> m
 
 std::vector<std::uint32_t> members_of(const Groups& groups, std::span<const std::uint32_t> chosen) {
   std::vector<std::uint32_t> members;
-  for (const std::uint32_t group : chosen) std::ranges::copy(groups.of(group), std::back_inserter(members));
+  for (const std::uint32_t group : chosen) members.append_range(groups.of(group));
   std::ranges::sort(members);
   return members;
 }

@@ -61,7 +61,7 @@ void check(const Scene& scene, const Material& material) {
     }
   });
   for (const auto& [name, texture] : material.textures) {
-    if (std::ranges::count(textured_parameters(), name) == 0)
+    if (!std::ranges::contains(textured_parameters(), name))
       fail("{}", unknown_name("textured parameter", name, textured_parameters()));
   }
   if (material.layers.size() > Material::most_layers)

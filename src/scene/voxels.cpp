@@ -24,7 +24,7 @@ Bounds bounds_of(Int3 coordinates, const VoxelChunk& chunk) {
   return {corner + chunk.bounds().lower, corner + chunk.bounds().upper};
 }
 
-const VoxelChunk& chunk_in(const VoxelGrid::Chunks& chunks, const VoxelGrid::Chunks::key_type& key) {
+const VoxelChunk& chunk_in(const VoxelGrid::Chunks& chunks, VoxelGrid::Chunks::key_type key) {
   static const VoxelChunk nothing;
   const auto found = chunks.find(key);
   return found == chunks.end() ? nothing : *found->second;

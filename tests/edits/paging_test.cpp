@@ -21,7 +21,7 @@ Int3 cell_of(Double3 p) { return Int3(Double3{std::floor(p.x), std::floor(p.y), 
 /// A grid, and a plain array that is edited alike.
 class Twins {
  public:
-  static constexpr Int3 chunks{20, 2, 2}, size{chunks.x * side, chunks.y*side, chunks.z*side};
+  static constexpr Int3 chunks{20, 2, 2}, size{chunks.x * side, chunks.y * side, chunks.z * side};
 
   explicit Twins(Int3 first) : corner(first) {
     scene.edit(grid).block_types.resize(3);

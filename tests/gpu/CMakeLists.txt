@@ -11,6 +11,7 @@ target_include_directories(stand_in_kernels PRIVATE ../lanes)
 set_target_properties(stand_in_kernels PROPERTIES POSITION_INDEPENDENT_CODE ON CXX_VISIBILITY_PRESET hidden)
 
 add_library(stand_in SHARED driver/driver.cpp driver/kernels.cpp driver/memory.cpp)
+voxlume_compile_by_folder(stand_in)
 target_include_directories(stand_in PRIVATE ${PROJECT_SOURCE_DIR}/src ${PROJECT_SOURCE_DIR}/tests)
 target_include_directories(stand_in SYSTEM PRIVATE ${CUDAToolkit_INCLUDE_DIRS})
 target_link_libraries(stand_in PRIVATE stand_in_kernels)

@@ -84,15 +84,11 @@ inline Rows pairs(const Row& firsts, const Row& seconds) {
 class Lanes : public OnEachTarget {
  protected:
   static auto performer() {
-    void (*const on_target[])(Call*) = {
-      perform_on_cuda,
+    void (*const on_target[])(Call*) = {perform_on_cuda,
 #if defined(__x86_64__)
-      avx512::perform,
-      avx2::perform,
-      sse4::perform,
+                                        avx512::perform, avx2::perform, sse4::perform,
 #endif
-      scalar::perform
-    };
+                                        scalar::perform};
     return on_target[GetParam()];
   }
 

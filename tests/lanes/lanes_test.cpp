@@ -61,9 +61,8 @@ TEST_P(Lanes, IntegersWrapAround) {
     return {b < 32 ? a << b : 0, b < 32 ? a >> b : 0, r[0].i < 0 ? a + b : a, r[0].i < 0 ? a ^ b : a};
   });
   for (int n = 0; n < 32; ++n) {
-    expect("shifts", pairs(odd_ints(), {n}), [&](const Row& r) -> Row {
-      return {r[0].u() << n, r[0].i >> n, r[0].u() >> n};
-    });
+    expect("shifts", pairs(odd_ints(), {n}),
+           [&](const Row& r) -> Row { return {r[0].u() << n, r[0].i >> n, r[0].u() >> n}; });
   }
 }
 
@@ -209,8 +208,7 @@ TEST_P(Lanes, APackedNormalKeepsItsDirection) {
     for (const Row& r : pairs({-1.0, -0.0, 0.0, 1.0}, {-1.0, -1e-6, 1.0})) rows.push_back({x, r[0], r[1]});
   }
   rows.insert(rows.end(), {{1.0, 0.0, 0.0}, {0.0, -1.0, -0.0}});
-  expect(
-      "packed normal", rows, [](const Row& r) { return row_of({normalize(vector_at(r, 0))}); }, 1e-4);
+  expect("packed normal", rows, [](const Row& r) { return row_of({normalize(vector_at(r, 0))}); }, 1e-4);
 }
 
 TEST_P(Lanes, APackerKeepsOrderAndLeavesNoGaps) {

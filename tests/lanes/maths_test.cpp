@@ -72,9 +72,8 @@ TEST_P(LaneMaths, Vectors) {
     return row_of({a * s, Double3{1, 1, 1} * (a.x + a.y + a.z) / 3});
   });
   check("vector sums", [](Double3 a, Double3 b, double) { return row_of({a + b, a - b, -a}); });
-  check("vector products", [](Double3 a, Double3 b, double s) {
-    return row_of({a * b, a * s, cross(a, b)});
-  });
+  check("vector products",
+        [](Double3 a, Double3 b, double s) { return row_of({a * b, a * s, cross(a, b)}); });
   check("vector order", [](Double3 a, Double3 b, double) {
     return row_of({min(a, b), max(a, b), {-max_component(-a), max_component(a), dot(a, b)}});
   });
@@ -105,9 +104,8 @@ TEST_P(LaneMaths, Cells) {
   };
   check("cell sums", [](int a, int b, int, int n) { return std::array{a + b, a - b, a + n}; });
   check("cell bits", [](int a, int b, int, int n) { return std::array{a ^ b, a & n, a * 8}; });
-  check("cell order", [](int a, int b, int c, int n) {
-    return std::array{std::min(std::max(a, b), c), n < 0 ? a : b, 0};
-  });
+  check("cell order",
+        [](int a, int b, int c, int n) { return std::array{std::min(std::max(a, b), c), n < 0 ? a : b, 0}; });
 }
 
 TEST_P(LaneMaths, ABasisIsOrthonormalAndRightHanded) {

@@ -13,7 +13,7 @@ using std::numbers::pi;
 struct Spot {
   double light = 0, x = 0, y = 0, across = 0, down = 0;
 
-  explicit Spot(const Image& image, float Color::*channel = &Color::x) {
+  explicit Spot(const Image& image, float Color::* channel = &Color::x) {
     for (int row = 0; row < image.height; ++row) {
       for (int column = 0; column < image.width; ++column) {
         const double value = image.at(column, row).*channel, u = column + 0.5, v = row + 0.5;
@@ -65,9 +65,8 @@ TEST_P(Effect, AllLeaveAnEvenPictureAsItIs) {
     std::tie(width, height) = size;
     supply("color", 4, even(3));
     supply("depth", 1, [](int x, int y) { return gray(x % 11 == 10 ? 1e30 : 70 + (x * 7 + y * 13) % 60); });
-    supply("motion", 2, [](int x, int y) {
-      return Color(Double3{x * 9.0 - 150, y == 5 ? NAN : y * 3.0, 0});
-    });
+    supply("motion", 2,
+           [](int x, int y) { return Color(Double3{x * 9.0 - 150, y == 5 ? NAN : y * 3.0, 0}); });
     EXPECT_LT(distance(draw(), even(3)), 1e-4);
     for (const float alpha : frame.alpha.pixels) ASSERT_NEAR(alpha, 1, 1e-4);
   }
@@ -248,12 +247,8 @@ TEST_P(Effect, GradingFollowsEachNewCubeAndBlendsWithinATetrahedron) {
   });
   // These are linear on each tetrahedron, but not on a whole cell.
   const std::array<Double3 (*)(Double3), 2> looks{
-      [](Double3 c) {
-        return Double3{std::min({c.x, c.y, c.z}), max_component(c), std::abs(c.x - c.z)};
-      },
-      [](Double3 c) {
-        return Double3{std::max(c.y, c.z), 1 - c.x, std::min(c.x, c.y)};
-      }};
+      [](Double3 c) { return Double3{std::min({c.x, c.y, c.z}), max_component(c), std::abs(c.x - c.z)}; },
+      [](Double3 c) { return Double3{std::max(c.y, c.z), 1 - c.x, std::min(c.x, c.y)}; }};
   for (const auto look : looks) {
     ColorCube cube{.side = 3};
     for (int i = 0; i < 27; ++i) cube.entries.emplace_back(look(Double3(Int3{i % 3, i / 3 % 3, i / 9}) / 2));

@@ -31,14 +31,8 @@ Texture stripes(Take& take, Rgba8 a, Rgba8 b) {
 constexpr Twist twists[] = {
     {"tiny", [](Take& take) { move_all(take, at({}, grey(1e-4))); }},
     {"huge", [](Take& take) { move_all(take, at({}, grey(1e5))); }},
-    {"far_out",
-     [](Take& take) {
-       move_all(take, at({29e6, 64, -29e6}));
-     }},
-    {"seen_from_afar",
-     [](Take& take) {
-       take.look({600, 1350, 3000}, {0, 0.35, 0}, 0.03f);
-     }},
+    {"far_out", [](Take& take) { move_all(take, at({29e6, 64, -29e6})); }},
+    {"seen_from_afar", [](Take& take) { take.look({600, 1350, 3000}, {0, 0.35, 0}, 0.03f); }},
     {"dim", [](Take& take) { amplify(take, 1e-4f); }},
     {"bright", [](Take& take) { amplify(take, 1e6f); }},
     {"on_the_ground",
@@ -85,9 +79,7 @@ constexpr Twist twists[] = {
                    .normal_texture = stripes(take, {210, 128, 220, 255}, {50, 128, 220, 255})},
                   at({0, 0.01, 0}, grey(3)));
      }},
-    {"smooth_normals", [](Take& take) {
-       take.place(sphere_mesh(), {}, at({0, 0.6, 0.8}, grey(0.6)));
-     }}};
+    {"smooth_normals", [](Take& take) { take.place(sphere_mesh(), {}, at({0, 0.6, 0.8}, grey(0.6))); }}};
 
 class HardScene : public ::testing::TestWithParam<Twist>, protected Take {};
 INSTANTIATE_TEST_SUITE_P(, HardScene, affordable_cases(twists), ::testing::PrintToStringParamName());

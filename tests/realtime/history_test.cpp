@@ -129,43 +129,20 @@ TEST_F(History, EachEditShowsInTheNextFrameAndIsDoneInASecond) {
 
   Id<Object> thing;
   const std::pair<const char*, std::function<void()>> edits[] = {
-      {"add",
-       [&] {
-         thing = scene.add(Object{box, paint, at({-0.5, 0.1, -0.5}, {0.7, 0.1, 0.7})});
-       }},
+      {"add", [&] { thing = scene.add(Object{box, paint, at({-0.5, 0.1, -0.5}, {0.7, 0.1, 0.7})}); }},
       {"move", [&] { scene.edit(thing).transform.origin.z = 0.5; }},
       {"hide", [&] { scene.edit(thing).visible = false; }},
       {"show", [&] { scene.edit(thing).visible = true; }},
-      {"paint",
-       [&] {
-         scene.edit(paint).color = {0.1f, 0.8f, 0.1f};
-       }},
+      {"paint", [&] { scene.edit(paint).color = {0.1f, 0.8f, 0.1f}; }},
       {"make glass",
-       [&] {
-         scene.edit(paint) = {.color = {0.9f, 0.3f, 0.9f}, .transmission = 1, .thin = true};
-       }},
-      {"make a lamp",
-       [&] {
-         scene.edit(paint) = lamp({1, 1, 0});
-       }},
+       [&] { scene.edit(paint) = {.color = {0.9f, 0.3f, 0.9f}, .transmission = 1, .thin = true}; }},
+      {"make a lamp", [&] { scene.edit(paint) = lamp({1, 1, 0}); }},
       {"reshape", [&] { scene.edit(box) = sphere_mesh(); }},
       {"remove", [&] { scene.remove(thing); }},
-      {"set a voxel",
-       [&] {
-         scene.edit(voxels).set({0, 0, -1}, Voxel::color(255, 0, 0));
-       }},
-      {"clear a voxel",
-       [&] {
-         scene.edit(voxels).set({0, 0, 0}, {});
-       }},
-      {"repaint a bitmap",
-       [&] {
-         scene.edit(tiles).at(0, 0) = {255, 160, 90, 255};
-       }},
-      {"move a light",
-       [&] {
-         scene.edit(light).position = {1, 1, 0};
-       }},
+      {"set a voxel", [&] { scene.edit(voxels).set({0, 0, -1}, Voxel::color(255, 0, 0)); }},
+      {"clear a voxel", [&] { scene.edit(voxels).set({0, 0, 0}, {}); }},
+      {"repaint a bitmap", [&] { scene.edit(tiles).at(0, 0) = {255, 160, 90, 255}; }},
+      {"move a light", [&] { scene.edit(light).position = {1, 1, 0}; }},
       {"dim a light", [&] { scene.edit(light).intensity = white * 2; }},
       {"add a beam", [&] { scene.add(DirectionalLight{}); }},
       {"light the sky", [&] { settings.environment.radiance = white; }},

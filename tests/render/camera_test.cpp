@@ -4,7 +4,7 @@
 namespace voxlume::testing {
 namespace {
 
-constexpr double pi = std::numbers::pi;
+using std::numbers::pi;
 
 /// The red light of a picture: its sum, and its mean and variance in pixels from the top left.
 struct Spot {

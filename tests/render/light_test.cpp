@@ -9,17 +9,12 @@ VOXLUME_TEST_ON_EACH_TARGET(ClosedForm);
 TEST_P(ClosedForm, EachBounceInAGlowingBoxAddsHalfOfTheLast) {
   const Material wall{.color = {0.5f, 0.5f, 0.5f}, .emission = white};
   const std::function<void()> boxes[] = {
-      [&] {
-        place(box_mesh(), wall, at({}, {2, 3, 4}));
-      },
+      [&] { place(box_mesh(), wall, at({}, {2, 3, 4})); },
       [&] {
         place({{{-2, -3, -2}, {3, 2, 3}, wall}});
         scene.edit(Id<VoxelGrid>{0}).fill({-1, -2, -1}, {2, 1, 2}, [](Int3) { return Voxel{}; });
       },
-      [&] { place(Sphere{2}, wall); },
-      [&] {
-        place(Sphere{2}, wall, at({}, {1, 0.5, 2}));
-      }};
+      [&] { place(Sphere{2}, wall); }, [&] { place(Sphere{2}, wall, at({}, {1, 0.5, 2})); }};
   look({0.1, 0.2, 0.3}, {1, 1, -1}, 100);
   for (const auto& build : boxes) {
     start_again();
@@ -36,11 +31,8 @@ TEST_P(ClosedForm, EachBounceInAGlowingBoxAddsHalfOfTheLast) {
 TEST_P(ClosedForm, PointLight) {
   lay_floor();
   scene.add(PointLight{{0.3, 1.2, -0.4}, {3, 3, 3}});
-  expect_floor_lit_by(
-      [](double x, double z) {
-        return 3 * irradiance_from_point({0.3, 1.2, -0.4}, x, z);
-      },
-      0.005);
+  expect_floor_lit_by([](double x, double z) { return 3 * irradiance_from_point({0.3, 1.2, -0.4}, x, z); },
+                      0.005);
 }
 
 TEST_P(ClosedForm, SphereLight) {

@@ -153,9 +153,7 @@ TEST_P(Shapes, OfABlendTakeEachLayerByItsWeight) {
                                    {scene.add(Material{.color = {0, 1, 0}, .unlit = true}), 5},
                                    {scene.add(lamp({0, 0, 4})), 1}}};
       },
-      [&] {
-        expect_color({0.25, 0.625, 0.5});
-      });
+      [&] { expect_color({0.25, 0.625, 0.5}); });
 }
 
 TEST_P(Shapes, ThatAreNullNeitherShowNorCastAShadow) {
@@ -187,12 +185,8 @@ TEST_P(Shapes, ThatAreNullMakeNoHoleInWater) {
 TEST_P(Shapes, ThatAreUnlitShowTheirColourInAnyLight) {
   raise_sun(0, 90);
   on_each_shape(
-      [] {
-        return Material{.color = {0.2f, 0.4f, 0.8f}, .metallic = 1, .emission = white, .unlit = true};
-      },
-      [&] {
-        expect_color({0.2, 0.4, 0.8}, 64, 1e-5);
-      });
+      [] { return Material{.color = {0.2f, 0.4f, 0.8f}, .metallic = 1, .emission = white, .unlit = true}; },
+      [&] { expect_color({0.2, 0.4, 0.8}, 64, 1e-5); });
 }
 
 TEST_P(ClosedForm, ABlendsWeightsFollowTheirTexturesAndItLightsTheFloorByThem) {
@@ -212,10 +206,8 @@ TEST_P(ClosedForm, ABlendsWeightsFollowTheirTexturesAndItLightsTheFloorByThem) {
   place(rectangle_mesh(), blend(), at({0, 1, 0}, {2, 1, 1}) * face_down);
   settings.sampling.spp = 4096;
   expect_picture(
-      [](double x, double z) {
-        return grey(0.5 / pi * 0.75 * irradiance_from(at({-0.5, 1, 0}), x, z));
-      },
-      0.1, 0.015);
+      [](double x, double z) { return grey(0.5 / pi * 0.75 * irradiance_from(at({-0.5, 1, 0}), x, z)); }, 0.1,
+      0.015);
 }
 
 TEST_P(ClosedForm, ABlendIsThereAsMuchAsItsLayersAre) {
@@ -229,11 +221,8 @@ TEST_P(ClosedForm, ABlendIsThereAsMuchAsItsLayersAre) {
   settings.film.width = settings.film.height = 2;
   settings.sampling.spp = 4096;
   look_down(1);
-  expect_picture(
-      [](double x, double) {
-        return x < 0 ? Double3{0, 0.5, 0.5} : Double3{0.25, 0.25, 0.5};
-      },
-      0.06, 0.03);
+  expect_picture([](double x, double) { return x < 0 ? Double3{0, 0.5, 0.5} : Double3{0.25, 0.25, 0.5}; },
+                 0.06, 0.03);
 }
 
 TEST_P(ClosedForm, ExtremeParametersGiveNoPixelThatIsNegativeOrNotFinite) {

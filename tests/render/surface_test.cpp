@@ -103,9 +103,7 @@ TEST_P(ClosedForm, ATextureReadsTheSecondUvsWhereAMeshHasThem) {
            .emission_texture = second},
           across_view);
     expect_picture(
-        [&](double x, double z) {
-          return Double3{x > 0 ? 1.0 : 0, (has_them ? z : x) > 0 ? 1.0 : 0, 0};
-        },
+        [&](double x, double z) { return Double3{x > 0 ? 1.0 : 0, (has_them ? z : x) > 0 ? 1.0 : 0, 0}; },
         1e-3);
   }
 }

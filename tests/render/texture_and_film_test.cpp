@@ -126,10 +126,7 @@ TEST_P(ClosedForm, OnlyThePartOfALampThatIsThereAndGlowsGivesLight) {
     if (kind == 2) material.opacity = 0.5f;
     place(rectangle_mesh(), material, at({0, 1, 0}, {2, 1, 1}));
     expect_floor_lit_by(
-        [&](double x, double z) {
-          return material.opacity * irradiance_from(at({0.5, 1, 0}), x, z);
-        },
-        0.15);
+        [&](double x, double z) { return material.opacity * irradiance_from(at({0.5, 1, 0}), x, z); }, 0.15);
   }
 }
 

@@ -1,5 +1,5 @@
 voxlume_tests(sampling voxlume voxlume_render)
-set_source_files_properties(stage.cpp fit.cpp PROPERTIES COMPILE_OPTIONS -O2 SKIP_PRECOMPILE_HEADERS ON)
+set_source_files_properties(stage.cpp fit.cpp PROPERTIES COMPILE_OPTIONS -O2)
 
 foreach(target ${VOXLUME_TARGETS})
   add_library(sampling_probe_${target} OBJECT target/probe.cpp)

@@ -238,9 +238,8 @@ TEST(Smooth, MetalsGlossesCoatsAndGlassFollowFresnel) {
   for (Material metal : material_presets()) {
     metal.roughness = 0;
     if (metal.metal_k != Color{})
-      expect(metal, false, [&](double cosine, int c) {
-        return fresnel(cosine, {metal.metal_eta[c], metal.metal_k[c]});
-      });
+      expect(metal, false,
+             [&](double cosine, int c) { return fresnel(cosine, {metal.metal_eta[c], metal.metal_k[c]}); });
   }
   expect({.color = orange, .roughness = 0, .metallic = 1}, false,
          [](double cosine, int c) { return std::lerp<double>(orange[c], 1, std::pow(1 - cosine, 5)); });

@@ -74,9 +74,8 @@ TEST(Medium, FreeFlightsAreExponentialInASolidAndInALayerOfFog) {
   };
   std::vector shares(cells, 1.0 / cells);
   EXPECT_GT(p_value(survivors(0, 3), shares), significance);
-  expect_weights(stage, Subject::sample_flight, [](const Item&) {
-    return Double3{1, 0.5, 0.25} * std::exp(-3);
-  });
+  expect_weights(stage, Subject::sample_flight,
+                 [](const Item&) { return Double3{1, 0.5, 0.25} * std::exp(-3); });
 
   // The ray meets the layer after half a unit, and three in four collide before they leave it.
   stage.setup.first_material = 0;
@@ -86,9 +85,8 @@ TEST(Medium, FreeFlightsAreExponentialInASolidAndInALayerOfFog) {
   std::fill_n(shares.begin(), cells / 4, 0);
   shares[0] = 0.25;
   EXPECT_GT(p_value(survivors(0.5, std::log(4) / 2), shares), significance);
-  expect_weights(stage, Subject::sample_flight, [](const Item&) {
-    return Double3{1, 1, 1} * std::sqrt(0.5);
-  });
+  expect_weights(stage, Subject::sample_flight,
+                 [](const Item&) { return Double3{1, 1, 1} * std::sqrt(0.5); });
 }
 
 TEST(Subsurface, RadiiFollowBurleysProfileInEachChannel) {
@@ -208,9 +206,8 @@ TEST(Lamp, ATriangleIsSampledEvenlyByArea) {
                           return pair_of(std::pow(p.x + p.y, 2), p.x / (p.x + p.y));
                         }),
             significance);
-  expect_weights(stage, Subject::sample_lamps, [](const Item& item) {
-    return flat_weight(item, {0, 0, 1}, 0.5);
-  });
+  expect_weights(stage, Subject::sample_lamps,
+                 [](const Item& item) { return flat_weight(item, {0, 0, 1}, 0.5); });
 }
 
 TEST(Lamp, AVoxelsFacesAreSampledEvenlyByArea) {
@@ -463,9 +460,7 @@ TEST(LampTree, AfterEveryLampHasMovedIsAboutAsQuietAsAFreshOne) {
   const auto point = [&] { return Double3{100 * number() - 50, 10 * number(), 100 * number() - 50}; };
   const std::function<Double3(Double3)> jump = [&](Double3) { return point(); },
                                         wander = [&](Double3 p) { return p + (point() - point()) / 10; },
-                                        page = [](Double3 p) {
-                                          return p + Double3{100, 0, 0};
-                                        };
+                                        page = [](Double3 p) { return p + Double3{100, 0, 0}; };
   for (const auto& move : {jump, wander, page}) {
     Scene scene;
     for (int i = 0; i < count; ++i) {

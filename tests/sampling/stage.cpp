@@ -43,7 +43,7 @@ float random_at(std::uint64_t index) {
 
 std::vector<Item> random_items_from(std::uint64_t first, int count) {
   std::vector<Item> items(count);
-  for (std::uint64_t i = 3 * first; Item & item : items) {
+  for (std::uint64_t i = 3 * first; Item& item : items) {
     item.direction = {random_at(i), random_at(i + 1), random_at(i + 2)};
     i += 3;
   }
@@ -120,7 +120,7 @@ Double3 Stage::mean_weight(Subject subject, int count) const {
   for (int first = 0; first < count; first += batch) {
     std::vector<Item> items(std::min(batch, count - first));
     // Even steps, and the multiples of the golden and silver ratios.
-    for (std::uint64_t i = first; Item & item : items) {
+    for (std::uint64_t i = first; Item& item : items) {
       item.direction = {unit((2 * i + 1) * (INT64_MAX / count)), unit((i + 1) * 0x9e3779b97f4a7c15u),
                         unit((i + 1) * 0x6a09e667f3bcc908u)};
       ++i;

@@ -110,11 +110,8 @@ TEST(VoxelGrid, BlackAndTheFirstBlockTypeAreNotEmpty) {
 }
 
 TEST(VoxelGrid, RefusesAHugeFill) {
-  EXPECT_THAT(
-      [] {
-        VoxelGrid().fill({}, {65'535, 65'535, 65'535}, [](Int3) { return Voxel{}; });
-      },
-      fails_with("chunks"));
+  EXPECT_THAT([] { VoxelGrid().fill({}, {65'535, 65'535, 65'535}, [](Int3) { return Voxel{}; }); },
+              fails_with("chunks"));
 }
 
 /// One of everything, with `name` in the material and `tag` in the bitmap, the mesh and the grid.
@@ -198,9 +195,7 @@ TEST(Scene, ValidateNamesTheFault) {
               fails_with("material 0"));
   EXPECT_THAT(validating<VoxelGrid>([](VoxelGrid& g) { g.set({}, Voxel::block(1)); }),
               fails_with("no block type 1"));
-  EXPECT_THAT(validating<VoxelGrid>([](VoxelGrid& g) {
-                g.set({9'999, 9'999, 9'999}, Voxel::block(0));
-              }),
+  EXPECT_THAT(validating<VoxelGrid>([](VoxelGrid& g) { g.set({9'999, 9'999, 9'999}, Voxel::block(0)); }),
               fails_with("chunks"));
   EXPECT_THAT(validating<Object>([](Object& o) { o.shape = Id<Mesh>{}; }), fails_with("object 0"));
   EXPECT_THAT(validating<Object>([](Object& o) { o.shape = Sphere{-1}; }), fails_with("radius"));

@@ -133,8 +133,7 @@ TEST_F(Art, ThePageOfArtHasThisExample) {
 TEST_F(Art, AGridIsPaintedInPlace) {
   VoxelGrid grid;
   paint(grid, shapes::box({-40, -40, -40}, {40, 0, 40}, red));
-  paint(
-      grid, [](Double3 p) { return p.x > 0; }, Brush::carve);
+  paint(grid, [](Double3 p) { return p.x > 0; }, Brush::carve);
   EXPECT_EQ(grid.count(), 40 * 40 * 80);
   EXPECT_THAT([&] { paint(grid, red); }, fails_with("at most"));
 }

@@ -15,7 +15,7 @@ namespace {
 
 using render::SceneTree;
 
-constexpr Voxel red = Voxel::color(255, 0, 0);
+constexpr Voxel painted = Voxel::color(255, 0, 0);
 
 std::uint64_t count_of(const Frame& frame, const std::string& name) {
   const auto found = std::ranges::find(frame.counts, name, &Count::name);
@@ -73,7 +73,7 @@ class Tree : public ::testing::Test, protected Studio {
     std::set<std::array<int, 3>> cells;
     while (std::ssize(cells) < count) {
       const Int3 cell = center + Int3(within(40) * between(0, 1));
-      grid.set(cell, red);
+      grid.set(cell, painted);
       cells.insert({cell.x, cell.y, cell.z});
     }
     return cells;
@@ -214,9 +214,9 @@ TEST_P(BvhMode, ARayTakesAStepForEachBrickOnItsWay) {
   // Two shafts down five bricks that are not empty. The second is stopped in its third.
   VoxelGrid grid;
   for (int y = 0; y < 20; ++y) {
-    for (const int corner : {0, 3}) grid.set({corner, y, corner}, red);
+    for (const int corner : {0, 3}) grid.set({corner, y, corner}, painted);
   }
-  grid.set({2, 9, 2}, red);
+  grid.set({2, 9, 2}, painted);
   place(scene.add(grid), {}, at({-0.5, 0, -0.5}, {0.25, 0.25, 0.25}));
   const Raster<layout::RayCost> found = costs();
   EXPECT_EQ(found.at(17, 17).voxel_steps, 5);

@@ -21,7 +21,7 @@ bool is_supported(std::string_view extension) {
        "KHR_texture_transform",
        // These change nothing in a still picture.
        "KHR_animation_pointer", "KHR_xmp", "KHR_xmp_json_ld"});
-  return std::ranges::count(supported, extension) != 0;
+  return std::ranges::contains(supported, extension);
 }
 
 void check_extensions(const Document& document, std::vector<std::string>& warnings) {

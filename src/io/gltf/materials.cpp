@@ -38,7 +38,7 @@ Materials::Materials(Document& document, std::span<const PlacedNode> placed, std
 
   std::vector<Value> infos;
   for (const auto& [index, entry] : entries_) {
-    if (index) std::ranges::copy(texture_infos(sources_.at(*index)), std::back_inserter(infos));
+    if (index) infos.append_range(texture_infos(sources_.at(*index)));
   }
   Textures textures(document, infos, scene);
   bool warned_of_range = false;

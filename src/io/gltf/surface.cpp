@@ -59,7 +59,7 @@ class SurfaceReader {
     Texture result = textures_.texture(info);
     if (!result.bitmap) return result;
     const std::size_t set = uv_set_of(info);
-    if (std::ranges::count(uv_sets_, set) == 0) uv_sets_.push_back(set);
+    if (!std::ranges::contains(uv_sets_, set)) uv_sets_.push_back(set);
     result.second_uvs = uv_sets_.size() > 1 && set == uv_sets_[1];
     return result;
   }

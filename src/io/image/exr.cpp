@@ -105,9 +105,8 @@ void read_luminance_chroma(std::string_view bytes, Image& image) {
   std::vector<Imf::Rgba> halves(image.pixels.size());
   file.setFrameBuffer(Imf::ComputeBasePointer(halves.data(), window), 1, image.width);
   file.readPixels(window.min.y, window.max.y);
-  std::ranges::transform(halves, image.pixels.begin(), [](Imf::Rgba pixel) {
-    return Color{pixel.r, pixel.g, pixel.b};
-  });
+  std::ranges::transform(halves, image.pixels.begin(),
+                         [](Imf::Rgba pixel) { return Color{pixel.r, pixel.g, pixel.b}; });
 }
 
 }  // namespace

@@ -36,9 +36,8 @@ Image decode_srgb(std::string_view bytes) {
   for (std::size_t i = 0; i < linear.size(); ++i) linear[i] = srgb_to_linear(static_cast<float>(i) / 255);
   const Bitmap bitmap = io::decode_bitmap(bytes);
   Image image(bitmap.width, bitmap.height);
-  std::ranges::transform(bitmap.pixels, image.pixels.begin(), [&](Rgba8 p) {
-    return Color{linear[p.r], linear[p.g], linear[p.b]};
-  });
+  std::ranges::transform(bitmap.pixels, image.pixels.begin(),
+                         [&](Rgba8 p) { return Color{linear[p.r], linear[p.g], linear[p.b]}; });
   return image;
 }
 

@@ -49,7 +49,7 @@ void hold_steady(Bitmap& held, const Bitmap& first, const Bitmap& picture, bool 
     if (!is_near(now, held.pixels[i])) held.pixels[i] = is_near(now, first.pixels[i]) ? first.pixels[i] : now;
   }
   // ffmpeg would leave a frame with no clear pixel showing through the next.
-  if (transparent && std::ranges::count(held.pixels, clear) == 0) held.pixels.front() = clear;
+  if (transparent && !std::ranges::contains(held.pixels, clear)) held.pixels.front() = clear;
 }
 
 /// Opaque, with the last row and column repeated to make the sides even, as yuv420p needs.

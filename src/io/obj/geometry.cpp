@@ -113,7 +113,7 @@ class Parser {
       if (is_new) groups_.push_back({.material = entry->first});
       group_ = entry->second;
     } else if (keyword == "mtllib") {
-      if (std::ranges::find(libraries_, in_.rest()) == libraries_.end()) libraries_.emplace_back(in_.rest());
+      if (!std::ranges::contains(libraries_, in_.rest())) libraries_.emplace_back(in_.rest());
     } else if (keyword == "l" || keyword == "p" || keyword == "curv" || keyword == "surf") {
       other_shapes_ = true;
     }
@@ -187,7 +187,7 @@ class Parser {
     const std::vector<Corner> vertices = table.take();
 
     // An attribute that no vertex has stays empty.
-    const auto gather = [&]<class T>(std::span<const T> from, std::uint32_t Corner::*member, T missing) {
+    const auto gather = [&]<class T>(std::span<const T> from, std::uint32_t Corner::* member, T missing) {
       std::vector<T> values;
       for (std::size_t i = 0; i < vertices.size(); ++i) {
         const std::uint32_t index = vertices[i].*member;

@@ -78,7 +78,7 @@ std::string_view map_key(std::string_view keyword) {
   if (!keyword.starts_with("map_")) return {};
   keyword.remove_prefix(4);
   constexpr auto classic = std::to_array<std::string_view>({"kd", "ks", "ke", "ns", "d", "bump"});
-  return std::ranges::count(classic, keyword) != 0 || is_pbr(keyword) ? keyword : std::string_view{};
+  return std::ranges::contains(classic, keyword) || is_pbr(keyword) ? keyword : std::string_view{};
 }
 
 void read_statement(const std::string& keyword, Statements& in, const std::filesystem::path& folder,

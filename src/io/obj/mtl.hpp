@@ -21,7 +21,7 @@ struct TextureMap {
 /// A statement of the physically based extension to MTL, such as `Pr`, whose map is `map_Pr`.
 struct PbrKey {
   const char *keyword, *parameter;
-  float Material::*member;
+  float Material::* member;
   float unit = 1;
 };
 

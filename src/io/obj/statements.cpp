@@ -20,7 +20,7 @@ std::string_view trim(std::string_view text) {
 
 Statements::Statements(std::string_view text) : text_(text) {
   if (text_.starts_with("\xEF\xBB\xBF")) text_.remove_prefix(3);
-  if (text_.find('\n') == std::string_view::npos) line_end_ = '\r';
+  if (!text_.contains('\n')) line_end_ = '\r';
 }
 
 std::string_view Statements::take_line() {

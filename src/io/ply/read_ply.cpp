@@ -34,9 +34,7 @@ constexpr std::array<Names, 2> uv_names{
 constexpr Names corner_names{"vertex_indices", "vertex_index"}, corner_uv_names{"texcoord"},
     texture_names{"texnumber"};
 
-bool holds(const Names& names, std::string_view name) {
-  return std::ranges::find(names, name) != names.end();
-}
+bool holds(const Names& names, std::string_view name) { return std::ranges::contains(names, name); }
 
 bool is_wanted(std::string_view name) {
   const auto in = [&](std::span<const Names> group) {
@@ -66,7 +64,7 @@ auto gather(const Element& element, std::span<const Names> components, const Con
   std::vector<std::decay_t<decltype(convert(Double3{}))>> result;
   std::vector<const Property*> columns;
   for (const Names& names : components) columns.push_back(find_property(element, names));
-  if (std::ranges::count(columns, nullptr) > 0) return result;
+  if (std::ranges::contains(columns, nullptr)) return result;
   result.reserve(element.count);
   for (std::size_t row = 0; row < element.count; ++row) {
     Double3 vector;

@@ -121,8 +121,7 @@ Table parse(std::string_view bytes, const std::function<bool(std::string_view)>&
 
   words.line();
   // After a header whose lines end in CR alone, an LF is data.
-  const bool crlf =
-      words.rest().starts_with("\r\n") && bytes.substr(0, 8).find("\r\n") != std::string_view::npos;
+  const bool crlf = words.rest().starts_with("\r\n") && bytes.substr(0, 8).contains("\r\n");
   ByteReader reader(bytes, encoding == "binary_big_endian" ? std::endian::big : std::endian::little);
   reader.skip(bytes.size() - words.rest().size() + (crlf ? 2 : 1));
   for (Element& element : table.elements) read_rows(reader, element, wanted);

@@ -44,7 +44,7 @@ const Json& Json::at(std::string_view key) const {
 
 void Json::allow_keys(const std::vector<std::string>& keys) const {
   for (const Json& member : members()) {
-    if (std::ranges::count(keys, member.key()) == 0) member.refuse(unknown_name("key", member.key(), keys));
+    if (!std::ranges::contains(keys, member.key())) member.refuse(unknown_name("key", member.key(), keys));
   }
 }
 

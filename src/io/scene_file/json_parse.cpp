@@ -82,7 +82,7 @@ class Json::Builder {
 
 std::unique_ptr<const Json> Json::parse(std::string_view text) {
   // The parser would take a zero byte for the end of the file.
-  if (text.find('\0') != std::string_view::npos) fail("a scene file must be UTF-8 text");
+  if (text.contains('\0')) fail("a scene file must be UTF-8 text");
   auto root = std::make_unique<Json>();
   Builder builder(*root);
   nlohmann::json::sax_parse(text, &builder, nlohmann::json::input_format_t::json, /*strict=*/true,

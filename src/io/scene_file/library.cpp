@@ -31,7 +31,7 @@ std::filesystem::path identity(const std::filesystem::path& path) {
 
 std::filesystem::path read_path(const Json& json, const std::filesystem::path& folder) {
   const std::string& name = json.string();
-  if (name.empty() || name.find('\0') != std::string::npos) json.refuse("expected the name of a file");
+  if (name.empty() || name.contains('\0')) json.refuse("expected the name of a file");
   return folder / name;
 }
 

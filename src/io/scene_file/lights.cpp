@@ -5,7 +5,7 @@
 namespace voxlume::io::scene_file {
 namespace {
 
-enum class Type { point, spot, directional };
+enum class LightKind { point, spot, directional };
 
 PointLight read_point(const Json& json) {
   for (const char* key : {"direction", "target", "inner_angle", "outer_angle"}) {
@@ -41,11 +41,12 @@ DirectionalLight read_directional(const Json& json) {
 
 void read_light(const Json& json, Model& model) {
   const Json* name = json.find("type");
-  switch (name == nullptr ? Type::point
-                          : static_cast<Type>(name->choice("light type", {"point", "spot", "directional"}))) {
-    case Type::point: return model.lights.push_back(read_point(json));
-    case Type::spot: return model.lights.push_back(read_spot(json));
-    case Type::directional: return model.directional_lights.push_back(read_directional(json));
+  switch (name == nullptr
+              ? LightKind::point
+              : static_cast<LightKind>(name->choice("light type", {"point", "spot", "directional"}))) {
+    case LightKind::point: return model.lights.push_back(read_point(json));
+    case LightKind::spot: return model.lights.push_back(read_spot(json));
+    case LightKind::directional: return model.directional_lights.push_back(read_directional(json));
   }
 }
 

@@ -37,7 +37,7 @@ Material unpainted(const Material& textured, Material start) {
   if (textured.emission_texture.bitmap) start.emission = {1, 1, 1};
   if (textured.roughness_metallic_texture.bitmap) start.roughness = start.metallic = 1;
   for (const auto& [parameter, texture] : textured.textures) {
-    if (texture.bitmap && std::ranges::count(measures, parameter) == 0)
+    if (texture.bitmap && !std::ranges::contains(measures, parameter))
       set_parameter_value(start, parameter, 1.0);
   }
   return start;

@@ -35,7 +35,7 @@ std::vector<std::string> keys_under(const std::string& prefix) {
   for (const Parameter& parameter : all) {
     if (!parameter.name.starts_with(prefix)) continue;
     const std::string key = parameter.name.substr(0, parameter.name.find('.', prefix.size()));
-    if (std::ranges::count(keys, key.substr(prefix.size())) == 0) keys.push_back(key.substr(prefix.size()));
+    if (!std::ranges::contains(keys, key.substr(prefix.size()))) keys.push_back(key.substr(prefix.size()));
   }
   return keys;
 }
@@ -53,7 +53,7 @@ void read_members(const Json& object, Owner& owner, const std::vector<std::strin
   object.allow_keys(keys);
   for (const Json& member : object.members()) {
     const std::string name = prefix + member.key();
-    if (std::ranges::count(other_keys, name) != 0) continue;
+    if (std::ranges::contains(other_keys, name)) continue;
     if (keys_under<Owner>(name + ".").empty()) {
       const ParameterValue value = member.parameter_value();
       at_place(member, [&] { set_parameter_value(owner, name, value); });

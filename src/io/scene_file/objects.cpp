@@ -56,9 +56,8 @@ Model read_objects(const Json& array, const std::filesystem::path& folder, Mater
       const Json* variant = json.find("variant");
       const LoadOptions options{.variant = variant != nullptr ? variant->string() : ""};
       const bool visible = read_visible(json);
-      at_place(json.at("file"), [&] {
-        model.place({&library.model(path, options), transform, material, visible});
-      });
+      at_place(json.at("file"),
+               [&] { model.place({&library.model(path, options), transform, material, visible}); });
     } else if (type == Type::sphere) {
       add(Sphere{read_lengths(json.find("radius"), 1)[0]});
     } else if (type == Type::rectangle) {

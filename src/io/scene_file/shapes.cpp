@@ -14,10 +14,10 @@ namespace {
 
 constexpr int usual_resolution = 64;
 
-enum class Type { sphere, box, cylinder, cone, pyramid, height_field };
+enum class SolidType { sphere, box, cylinder, cone, pyramid, height_field };
 
 /// Checks the keys too, since the type decides which there may be.
-Type read_type(const Json& json) {
+SolidType read_solid_type(const Json& json) {
   static const std::array<std::vector<std::string>, 6> own_keys{{{"radius"},
                                                                  {"size"},
                                                                  {"radius", "height"},
@@ -29,7 +29,7 @@ Type read_type(const Json& json) {
   std::vector<std::string> keys = own_keys[type];
   keys.insert(keys.end(), {"type", "brush", "color", "material", "translate", "rotate", "scale", "matrix"});
   json.allow_keys(keys);
-  return static_cast<Type>(type);
+  return static_cast<SolidType>(type);
 }
 
 Heights read_rows(const Json& rows) {
@@ -63,7 +63,7 @@ class Reader {
 
   /// `usual` is the material of a shape that has neither colour nor material.
   void add(const Json& json, Id<Material> usual) {
-    const Type type = read_type(json);
+    const SolidType type = read_solid_type(json);
     VoxelShape shape = read_shape(json, type, read_voxel(json, usual));
     const Transform transform = read_transform(json);
     const Json* brush = json.find("brush");
@@ -86,18 +86,18 @@ class Reader {
     return voxel_of(plain.color);
   }
 
-  VoxelShape read_shape(const Json& json, Type type, Voxel voxel) {
+  VoxelShape read_shape(const Json& json, SolidType type, Voxel voxel) {
     const double radius = read_lengths(json.find("radius"), 1)[0],
                  height = read_lengths(json.find("height"), 1)[0];
-    if (type == Type::sphere) return shapes::sphere({}, radius, voxel);
-    if (type == Type::cylinder) return shapes::cylinder({}, radius, height, voxel);
-    if (type == Type::cone) return shapes::cone({}, radius, height, voxel);
-    const std::vector<double> size = read_lengths(json.find("size"), type == Type::box ? 3 : 2);
-    if (type == Type::box) {
+    if (type == SolidType::sphere) return shapes::sphere({}, radius, voxel);
+    if (type == SolidType::cylinder) return shapes::cylinder({}, radius, height, voxel);
+    if (type == SolidType::cone) return shapes::cone({}, radius, height, voxel);
+    const std::vector<double> size = read_lengths(json.find("size"), type == SolidType::box ? 3 : 2);
+    if (type == SolidType::box) {
       const Double3 half = Double3{size[0], size[1], size[2]} / 2;
       return shapes::box(-half, half, voxel);
     }
-    if (type == Type::pyramid)
+    if (type == SolidType::pyramid)
       return Transform::scale({size[0], 1, size[1]}) * shapes::pyramid({}, 1, height, voxel);
     const Double3 half{size[0] / 2, 0, size[1] / 2};
     return shapes::height_field(-half, half + Double3{0, height, 0},

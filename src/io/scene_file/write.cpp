@@ -212,7 +212,7 @@ class Writer {
     if (!texture.bitmap) return;
     const Bitmap* bitmap = &scene_.get(texture.bitmap);
     Items members{data_of(bitmap, "picture", [=] { return raster_members(*bitmap); })};
-    const auto add = [&](const char* name, auto Texture::*field, const auto& text) {
+    const auto add = [&](const char* name, auto Texture::* field, const auto& text) {
       if (texture.*field != Texture{}.*field) members.push_back(member(name, text));
     };
     const auto wrap = [](Wrap which) { return json_string(wrap_names[static_cast<int>(which)]); };

@@ -185,7 +185,7 @@ Sliders sliders_of(const Material& material, double cell_size, Rgba8& swatch) {
 }
 
 double distance(const Sliders& a, const Sliders& b) {
-  const auto apart = [&](float Sliders::*slider) { return std::abs(a.*slider - b.*slider); };
+  const auto apart = [&](float Sliders::* slider) { return std::abs(a.*slider - b.*slider); };
   return apart(&Sliders::metal) + apart(&Sliders::glass) + apart(&Sliders::cloud) + apart(&Sliders::density) +
          std::abs(std::log2((0.25 + a.brightness) / (0.25 + b.brightness))) / 2 +
          (apart(&Sliders::gloss) + apart(&Sliders::roughness) + apart(&Sliders::ior) +

@@ -116,9 +116,8 @@ class Bsdf {
  private:
   [[nodiscard]] VOXLUME_RARE BsdfValue eval_layers(const Vec3& wi) const {
     BsdfValue sum = eval_matte(wi);
-    const auto add = [&](const BsdfValue& lobe, Float chance) VOXLUME_LAMBDA {
-      sum = {sum.value + lobe.value, sum.pdf + lobe.pdf * chance};
-    };
+    const auto add = [&](const BsdfValue& lobe, Float chance)
+                         VOXLUME_LAMBDA { sum = {sum.value + lobe.value, sum.pdf + lobe.pdf * chance}; };
     if (has_coat_) add(coat_.eval(wi), chances_.coat);
     if (has_facets_) add(facets_.eval(wi), chances_.facets);
     return sum;

@@ -28,11 +28,11 @@ struct Corners {
   [[nodiscard]] VOXLUME_KERNEL auto blend(Vec2 weights, Read read) const {
     return read(a) * (1.0f - weights.x - weights.y) + read(b) * weights.x + read(c) * weights.y;
   }
-  [[nodiscard]] VOXLUME_KERNEL Float blend(Vec2 weights, float T::*member) const {
+  [[nodiscard]] VOXLUME_KERNEL Float blend(Vec2 weights, float T::* member) const {
     return blend(weights, [&](const Record<T>& corner) VOXLUME_LAMBDA { return corner[member]; });
   }
   /// How a member changes along the first and second edges.
-  [[nodiscard]] VOXLUME_KERNEL Vec2 change(float T::*member) const {
+  [[nodiscard]] VOXLUME_KERNEL Vec2 change(float T::* member) const {
     return {b[member] - a[member], c[member] - a[member]};
   }
 };

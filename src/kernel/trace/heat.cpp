@@ -63,8 +63,7 @@ VOXLUME_KERNEL void meter_grids(const layout::Voxels& voxels, const Ray& ray, Hi
 
 VOXLUME_KERNEL void meter_tree(const layout::Scene& scene, const Ray& ray, Hit& hit, CostMeter meter) {
 #if defined(VOXLUME_ONE_LANE)
-  traverse_compressed<Query::closest>(
-      scene, [&]() VOXLUME_LAMBDA { return ray; }, hit, meter);
+  traverse_compressed<Query::closest>(scene, [&]() VOXLUME_LAMBDA { return ray; }, hit, meter);
 #else
   PacketTraversal<Query::closest>(scene, ray, hit).run(meter);
 #endif

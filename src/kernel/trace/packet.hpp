@@ -151,9 +151,8 @@ class PacketTraversal {
   /// With triangles in lanes, finds those whose boxes the beam meets; then tests each with rays in lanes.
   VOXLUME_KERNEL void visit_triangles(const TriangleLeaf& leaf, const Beam& beam, bool cutouts) {
     const auto& c = leaf.corners;
-    const auto corners = [&](int k) VOXLUME_LAMBDA {
-      return Vec3{load(c[0][k]), load(c[1][k]), load(c[2][k])};
-    };
+    const auto corners = [&](int k)
+                             VOXLUME_LAMBDA { return Vec3{load(c[0][k]), load(c[1][k]), load(c[2][k])}; };
     Mask candidates = used(leaf);
     if (!scene_.tiny) {
       candidates = candidates & may_meet(beam, min(min(corners(0), corners(1)), corners(2)),

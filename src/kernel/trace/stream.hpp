@@ -16,18 +16,18 @@ class LaneView {
   VOXLUME_KERNEL LaneView(const Packet* packets, unsigned index)
       : first_(reinterpret_cast<const float*>(packets + index / lane_count) + index % lane_count) {}
 
-  VOXLUME_KERNEL float operator[](Float Packet::*member) const { return *at(member); }
-  VOXLUME_KERNEL std::uint32_t operator[](Int Packet::*member) const {
+  VOXLUME_KERNEL float operator[](Float Packet::* member) const { return *at(member); }
+  VOXLUME_KERNEL std::uint32_t operator[](Int Packet::* member) const {
     return *reinterpret_cast<const std::uint32_t*>(at(member));
   }
   /// In every lane.
-  VOXLUME_KERNEL Vec3 operator[](Vec3 Packet::*member) const {
+  VOXLUME_KERNEL Vec3 operator[](Vec3 Packet::* member) const {
     return {at(member)[0], at(member)[lane_count], at(member)[2 * lane_count]};
   }
 
  private:
   template <class Member>
-  [[nodiscard]] VOXLUME_KERNEL const float* at(Member Packet::*member) const {
+  [[nodiscard]] VOXLUME_KERNEL const float* at(Member Packet::* member) const {
     return first_ + offset_of(member) / sizeof(float);
   }
 

@@ -115,7 +115,7 @@ class GridWalk {
   /// Reads each walking lane's entry of a table. Coherent lanes mostly want the same one, which saves a
   /// gather.
   template <class T, class Lanes, class IndexOf>
-  VOXLUME_KERNEL void look_up(Flights flights, const T* table, Lanes Flight::*entry, IndexOf index_of) {
+  VOXLUME_KERNEL void look_up(Flights flights, const T* table, Lanes Flight::* entry, IndexOf index_of) {
     Flights apart(room_[5]);
     if (coherent_) {
       for (Flight* f : flights) {

@@ -52,7 +52,7 @@ void check_function(const Pass& pass) {
 
 void check_buffer(const std::string& buffer, const Pass& pass, std::span<const Pass> passes) {
   const std::vector<std::string_view> there = supplied_at(pass.after);
-  if (std::ranges::count(there, buffer) > 0) return;
+  if (std::ranges::contains(there, buffer)) return;
   const char* point = point_names.at(static_cast<std::size_t>(pass.after));
   if (is_renderers(buffer))
     fail("there is no '{}' after {}, where the renderer has {}", buffer, point, fmt::join(there, ", "));
@@ -83,12 +83,12 @@ std::string_view name_of(const Pass& pass) {
 }
 
 bool is_renderers(std::string_view buffer) {
-  return std::ranges::count(supplied, buffer, &Supplied::name) > 0;
+  return std::ranges::contains(supplied, buffer, &Supplied::name);
 }
 
 const Pass* writer_of(std::string_view buffer, std::span<const Pass> passes) {
   const auto found = std::ranges::find_if(
-      passes, [&](const Pass& pass) { return std::ranges::count(pass.writes, buffer) > 0; });
+      passes, [&](const Pass& pass) { return std::ranges::contains(pass.writes, buffer); });
   return found == passes.end() ? nullptr : &*found;
 }
 
@@ -106,7 +106,7 @@ void check(std::span<const Pass> passes) {
 std::vector<Pass> for_stills(std::vector<Pass> passes) {
   std::vector<std::string> missing;
   const auto is_missing = [&](const std::string& buffer) {
-    return buffer != "color" && (is_renderers(buffer) || std::ranges::count(missing, buffer) > 0);
+    return buffer != "color" && (is_renderers(buffer) || std::ranges::contains(missing, buffer));
   };
   const auto cannot_run = [&](const Pass& pass) {
     return pass.after != PassPoint::glass || std::ranges::any_of(pass.reads, is_missing) ||

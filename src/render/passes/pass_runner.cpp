@@ -40,14 +40,14 @@ void PassRunner::begin(std::span<const Pass> users, const Settings& settings, co
 
 void PassRunner::plan_effects(int width, int height) {
   passes_.resize(user_count_);
-  std::ranges::move(lens_effects(effects_, camera_, width, height), std::back_inserter(passes_));
+  passes_.append_range(lens_effects(effects_, camera_, width, height));
   std::erase_if(kept_, [&](const auto& kept) { return writer_of(kept.first, passes_) == nullptr; });
 }
 
 bool PassRunner::uses(PassPoint point, std::string_view buffer) const {
   return std::ranges::any_of(passes_, [&](const Pass& pass) {
     return pass.after == point &&
-           std::ranges::count(pass.reads, buffer) + std::ranges::count(pass.writes, buffer) > 0;
+           (std::ranges::contains(pass.reads, buffer) || std::ranges::contains(pass.writes, buffer));
   });
 }
 
@@ -74,7 +74,7 @@ void PassRunner::run(const Pass& pass, Buffers& buffers) {
   for (const std::string& name : pass.reads) held.push_back(find(name, pass.after, buffers));
   for (const std::string& name : pass.writes) {
     Buffer& buffer = find(name, pass.after, buffers);
-    if (std::ranges::count(pass.reads, name) > 0) {
+    if (std::ranges::contains(pass.reads, name)) {
       const layout::Picture old = buffer;
       buffer = spare(old.width, old.height, old.channels);
       if (!pass.sets_every_channel) run_pass(device_, passes::copy_channels, old.channels, {old, buffer});

@@ -43,7 +43,7 @@ void each_lobe_parameter(const Visit& visit) {
 
 /// As a byte of `layout::Texture::targets`.
 template <class Member>
-std::int32_t target_of(Member Lobes::*member) {
+std::int32_t target_of(Member Lobes::* member) {
   const Lobes lobes{};
   return static_cast<std::int32_t>(reinterpret_cast<const float*>(&(lobes.*member)) - &lobes.roughness) + 1;
 }
@@ -337,7 +337,7 @@ void MaterialTables::write_single(std::int32_t index, const Material& m) {
             .interior = interior_of(m),
             .collision = {to_layout(m.scattering_color), m.scattering_anisotropy},
             .layer = {.weight = 1, .first = index, .count = 1}};
-  each_lobe_parameter([&]<class Value>(const char* /*name*/, Value Material::*from, auto to) {
+  each_lobe_parameter([&]<class Value>(const char* /*name*/, Value Material::* from, auto to) {
     if constexpr (std::is_same_v<Value, Color>) {
       record.lobes.*to = to_layout(m.*from);
     } else {

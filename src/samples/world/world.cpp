@@ -59,7 +59,8 @@ World open_world(Scene& scene, const Options& options) {
 int world_distance_from(double eye_height) {
   // What lies under the eye is then nearer than where a fade begins.
   constexpr double reach = 2.5, farthest = 1024;
-  return static_cast<int>(std::clamp<double>(reach * (eye_height - Terrain::sea), Options{}.world_distance, farthest));
+  return static_cast<int>(
+      std::clamp<double>(reach * (eye_height - Terrain::sea), Options{}.world_distance, farthest));
 }
 
 AnimatedScene world(const Options& options) {

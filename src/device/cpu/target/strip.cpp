@@ -49,7 +49,8 @@ template <class S>
 }
 
 template <class S>
-requires S::sees_shadows [[gnu::noinline]] void meet(const S& stage, Queues& queues, int packets, int depth) {
+  requires S::sees_shadows
+[[gnu::noinline]] void meet(const S& stage, Queues& queues, int packets, int depth) {
   typename S::Later later[max_packets];
   for (int p = 0; p < packets; ++p) {
     Ray& ray = queues.paths.rays[p];

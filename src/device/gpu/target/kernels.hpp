@@ -76,8 +76,7 @@ VOXLUME_KERNEL void any_in_voxels(const gpu::Launch& launch, int i) { trace_voxe
 template <Query query>
 VOXLUME_KERNEL void trace_bvh(const gpu::Launch& launch, int i) {
   Hit hit = read<Hit>(launch.hits[i]);
-  traverse_compressed<query>(
-      launch.scene, [&] { return read<Ray>(launch.in.rays[i]); }, hit);
+  traverse_compressed<query>(launch.scene, [&] { return read<Ray>(launch.in.rays[i]); }, hit);
   write(launch.hits[i], hit);
 }
 VOXLUME_KERNEL void closest_in_bvh(const gpu::Launch& launch, int i) { trace_bvh<Query::closest>(launch, i); }
