@@ -114,7 +114,7 @@ std::string Alias::description() const {
 }
 
 std::vector<Assignment> Alias::assignments(const std::string& value) const {
-  auto result = expand != nullptr ? expand(value) : std::vector<Assignment>{{parameter, value}};
+  auto result = expand != nullptr ? expand(value) : std::vector(1, Assignment{parameter, value});
   Scene trial;
   assign(result, trial);
   return result;

@@ -24,7 +24,7 @@ Bounds bounds_of(Int3 coordinates, const VoxelChunk& chunk) {
   return {corner + chunk.bounds().lower, corner + chunk.bounds().upper};
 }
 
-const VoxelChunk& chunk_in(const VoxelGrid::Chunks& chunks, VoxelGrid::Chunks::key_type key) {
+const VoxelChunk& chunk_in(const VoxelGrid::Chunks& chunks, const VoxelGrid::Chunks::key_type& key) {
   static const VoxelChunk nothing;
   const auto found = chunks.find(key);
   return found == chunks.end() ? nothing : *found->second;
@@ -111,7 +111,8 @@ void VoxelGrid::edit_chunks(std::span<const Int3> coordinates,
   std::map<std::uint32_t, std::shared_ptr<const VoxelChunk>> solids;
   std::mutex mutex;
   parallel_for(coordinates.size(), 1, [&](std::size_t i) {
-    const VoxelChunk& current = chunk_in(chunks_, key_of(coordinates[i]));
+    const auto key = key_of(coordinates[i]);
+    const VoxelChunk& current = chunk_in(chunks_, key);
     VoxelChunk chunk = edit(i, current);
     if (std::ranges::equal(chunk.words(), current.words())) return;
     results[i] = std::make_shared<VoxelChunk>(std::move(chunk));
