@@ -19,6 +19,10 @@ if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
   endif()
 endif()
 
+# The option by which a source learns of them: VOXLUME_ISAS(X) is X(avx512) X(avx2) and so on.
+list(TRANSFORM VOXLUME_ISAS REPLACE ".+" "X(\\0)" OUTPUT_VARIABLE calls)
+string(CONCAT VOXLUME_ISAS_MACRO "-DVOXLUME_ISAS(X)=" ${calls})
+
 # Compiles the sources of a CMake target as kernels of one CPU target.
 function(voxlume_compile_for library target)
   target_include_directories(${library} PRIVATE ${PROJECT_SOURCE_DIR}/src)

@@ -1,9 +1,6 @@
 add_library(voxlume_device STATIC targets.cpp cpu/cpu_device.cpp gpu/gpu_device.cpp gpu/host_machine.cpp)
 target_link_libraries(voxlume_device PUBLIC voxlume_base)
-list(TRANSFORM VOXLUME_TARGETS REPLACE ".+" "X(\\0)" OUTPUT_VARIABLE isas)
-list(REMOVE_ITEM isas "X(scalar)")
-list(JOIN isas "" isas)
-set_source_files_properties(targets.cpp PROPERTIES COMPILE_OPTIONS "-DVOXLUME_ISAS(X)=${isas}")
+set_source_files_properties(targets.cpp PROPERTIES COMPILE_OPTIONS ${VOXLUME_ISAS_MACRO})
 
 add_executable(voxlume_tabulate albedo/tabulate.cpp)
 voxlume_compile_for(voxlume_tabulate scalar)

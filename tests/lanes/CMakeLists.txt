@@ -1,4 +1,5 @@
 voxlume_tests(lanes voxlume)
+target_compile_options(lanes_tests PRIVATE ${VOXLUME_ISAS_MACRO})
 
 foreach(target ${VOXLUME_TARGETS})
   add_library(lanes_operations_${target} OBJECT target/operations.cpp)

@@ -10,17 +10,11 @@
 
 namespace voxlume {
 
-#if defined(__x86_64__)
-namespace avx512 {
-void perform(testing::Call* call);
-}
-namespace avx2 {
-void perform(testing::Call* call);
-}
-namespace sse4 {
-void perform(testing::Call* call);
-}
-#endif
+#define VOXLUME_DECLARE(isa)         \
+  namespace isa {                    \
+  void perform(testing::Call* call); \
+  }
+VOXLUME_ISAS(VOXLUME_DECLARE)
 namespace scalar {
 void perform(testing::Call* call);
 }
@@ -84,11 +78,8 @@ inline Rows pairs(const Row& firsts, const Row& seconds) {
 class Lanes : public OnEachTarget {
  protected:
   static auto performer() {
-    void (*const on_target[])(Call*) = {perform_on_cuda,
-#if defined(__x86_64__)
-                                        avx512::perform, avx2::perform, sse4::perform,
-#endif
-                                        scalar::perform};
+#define VOXLUME_PERFORMER(isa) isa::perform,
+    void (*const on_target[])(Call*) = {perform_on_cuda, VOXLUME_ISAS(VOXLUME_PERFORMER) scalar::perform};
     return on_target[GetParam()];
   }
 

@@ -1,5 +1,6 @@
 voxlume_tests(sampling voxlume voxlume_render)
 set_source_files_properties(stage.cpp fit.cpp PROPERTIES COMPILE_OPTIONS -O2)
+target_compile_options(sampling_tests PRIVATE ${VOXLUME_ISAS_MACRO})
 
 foreach(target ${VOXLUME_TARGETS})
   add_library(sampling_probe_${target} OBJECT target/probe.cpp)

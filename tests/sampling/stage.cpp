@@ -5,17 +5,11 @@
 
 namespace voxlume {
 
-#if defined(__x86_64__)
-namespace avx512 {
-testing::Probe probe;
-}
-namespace avx2 {
-testing::Probe probe;
-}
-namespace sse4 {
-testing::Probe probe;
-}
-#endif
+#define VOXLUME_DECLARE(isa) \
+  namespace isa {            \
+  testing::Probe probe;      \
+  }
+VOXLUME_ISAS(VOXLUME_DECLARE)
 namespace scalar {
 testing::Probe probe;
 }
@@ -25,12 +19,9 @@ namespace {
 
 constexpr int batch = 4096;
 
+#define VOXLUME_PROBE(isa) isa::probe,
 /// In the order of `targets()`. CUDA runs what the scalar target does.
-constexpr Probe* probes[] = {scalar::probe,
-#if defined(__x86_64__)
-                             avx512::probe, avx2::probe, sse4::probe,
-#endif
-                             scalar::probe};
+constexpr Probe* probes[] = {scalar::probe, VOXLUME_ISAS(VOXLUME_PROBE) scalar::probe};
 
 float unit(std::uint64_t bits) { return static_cast<float>(bits >> 40) * 0x1p-24f; }
 
