@@ -22,6 +22,7 @@ TEST_P(BuiltIn, SettlesOnTheTruthStillAndMoving) {
   settings = scene.settings;
   settings.sampling = {.mode = Mode::realtime};
   resize(96, 54);
+  settings.camera = renderer().camera(scene, settings);
   const Frame wanted = truth(64);
   {
     SCOPED_TRACE("still");

@@ -11,7 +11,7 @@ namespace voxlume::render {
 namespace {
 
 /// The tables are made anew, without garbage, once they have grown by their first size and this much more.
-constexpr std::size_t spare_bytes = 1 << 20;
+constexpr std::size_t spare_bytes = 1 << 16;
 
 constexpr std::size_t motion_slot = DeviceSky::slots, first_table_slot = motion_slot + 2;
 

@@ -42,7 +42,10 @@ void release_all() {
   while (!allocations.empty()) release(allocations.begin()->first);
 }
 
-bool is_live(CUdeviceptr address) { return allocations.contains(address - address % spacing); }
+bool is_live(CUdeviceptr address) {
+  const auto found = allocations.find(address - address % spacing);
+  return found != allocations.end() && address % spacing <= found->second.size;
+}
 
 void* locate(CUdeviceptr address, std::size_t bytes) {
   const std::size_t offset = address % spacing;
