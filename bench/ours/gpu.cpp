@@ -62,7 +62,7 @@ void measure_realtime(int width) {
 
 void run(const Arguments& arguments) {
   // Eight million rays are two of the largest waves, and fill an H100 thirty times.
-  const int width = arguments.empty() ? 3840 : std::atoi(arguments[0].c_str());
+  const int width = arguments.empty() ? 3840 : std::stoi(arguments[0]);
   if (width < 16 || width > 16384) fail("the width must be 16 to 16384");
   measure_realtime(width / 2);
   const auto device = open_device("cuda");

@@ -17,10 +17,10 @@ std::shared_ptr<void> allocate_zeroed(std::size_t bytes) {
   std::size_t room = bytes + 2 * huge_page;
   void* mapping = mmap(nullptr, room, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
   if (mapping == MAP_FAILED) throw std::bad_alloc();
-  const std::shared_ptr<void> owner(mapping, [room](void* memory) { munmap(memory, room); });
+  std::shared_ptr<void> owner(mapping, [room](void* memory) { munmap(memory, room); });
   std::align(huge_page, bytes, mapping, room);
   madvise(mapping, bytes, MADV_HUGEPAGE);
-  return {owner, mapping};
+  return {std::move(owner), mapping};
 }
 
 }  // namespace voxlume

@@ -88,7 +88,8 @@ def test_the_world_follows_the_eye_and_its_seed():
 
 
 @pytest.mark.parametrize(
-    "camera", [("--eye", "0,290,0", "--target", "0,0,1"), ("--view", "isometric", "--set", "world.distance=32")]
+    "camera",
+    [("--eye", "0,290,0", "--target", "0,0,1"), ("--view", "isometric", "--set", "world.distance=32")],
 )
 def test_the_world_does_not_fade_away_from_a_distant_camera(camera):
     realtime("world", "--mode", "direct", "--env", "0,0,0", "--set", "direct.lighting=off", *camera)

@@ -27,6 +27,7 @@ class Command : public ::testing::Test {
   }
 
   [[nodiscard]] Result run(const std::string& environment, const std::string& arguments) const {
+    // NOLINTNEXTLINE(bugprone-command-processor)
     const int status = std::system(
         fmt::format(
             "cd '{}' && LD_LIBRARY_PATH='{}'${{LD_LIBRARY_PATH:+:$LD_LIBRARY_PATH}} {} '{}' {} >../text 2>&1",
@@ -130,7 +131,7 @@ TEST_P(FailingCall, NeverCrashesLeaksOrGivesAWrongPicture) {
     const std::string environment = fmt::format("STAND_IN_FAIL='{} {}'", GetParam(), call);
     SCOPED_TRACE(environment);
     const Result insisted = render(environment, "--device cuda");
-    const bool reached = insisted.text.find(GetParam() + " fails") != std::string::npos;
+    const bool reached = insisted.text.contains(GetParam() + " fails");
     ASSERT_TRUE(reached || call > 1) << insisted.text;
     if (insisted.status == 0) {
       // Only a release may fail unremarked, and each pushes the context.

@@ -166,13 +166,13 @@ TEST_F(Art, MistakesAmongShapesAreNamed) {
 }
 
 TEST_F(Art, APaletteKeepsFewColoursAndPartsGroups) {
-  std::vector<Swatch> swatches;
-  for (int i = 0; i < 512; ++i) swatches.push_back({{static_cast<std::uint8_t>(i / 2)}, 1, i % 2u});
+  std::vector<Swatch> swatches(512);
+  for (int i = 0; i < 512; ++i) swatches[i] = {{static_cast<std::uint8_t>(i / 2)}, 1, i % 2u};
   for (const int most : {512, 64}) {
     const Palette palette = quantize(swatches, most);
     for (int i = 0; i < 512; ++i) {
       ASSERT_EQ(palette.entries[palette.indices[i]].group, swatches[i].group);
-      ASSERT_NEAR(palette.entries[palette.indices[i]].color.r, swatches[i].color.r, 256 / most);
+      ASSERT_NEAR(palette.entries[palette.indices[i]].color.r, swatches[i].color.r, 256.0 / most);
     }
   }
 }

@@ -28,7 +28,7 @@ class LaneView {
  private:
   template <class Member>
   [[nodiscard]] VOXLUME_KERNEL const float* at(Member Packet::* member) const {
-    return first_ + offset_of(member) / sizeof(float);
+    return first_ + offset_of(member) / 4;
   }
 
   const float* first_;

@@ -229,7 +229,7 @@ CUresult cuModuleUnload(CUmodule module) {
 
 CUresult cuModuleGetFunction(CUfunction* function, CUmodule module, const char* name) {
   // A kernel's machine code has a section of its own.
-  require(find(state.modules, module)->image.find(".text." + std::string(name) + '\0') != std::string::npos,
+  require(find(state.modules, module)->image.contains(".text." + std::string(name) + '\0'),
           "the kernel is in the fatbin");
   MAY_FAIL();
   const auto known = std::ranges::find(module->functions, name, &CUfunc_st::name);

@@ -41,7 +41,7 @@ void resolve_the_rest(Block& block) {
     std::memcpy(&address, &bytes[i], sizeof address);
     if (!is_live(address)) continue;
     const void* pointer = locate(address, 0);
-    std::memcpy(&bytes[i], &pointer, sizeof pointer);
+    std::memcpy(&bytes[i], static_cast<const void*>(&pointer), sizeof pointer);
   }
 }
 
