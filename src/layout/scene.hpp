@@ -80,7 +80,8 @@ struct Scene {
   const std::int32_t* texels;
   const AlbedoTables* albedo;
   Lamps lamps;
-  bool has_solids;  ///< Some material in use is glass with an inside.
+  bool rounds_levels;  ///< A texture is read at its nearest level, and not at one of two by chance.
+  bool has_solids;     ///< Some material in use is glass with an inside.
   bool has_ground;
   float ground_height;
   Triple ground_color;

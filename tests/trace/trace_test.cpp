@@ -415,6 +415,28 @@ TEST_P(Trace, NoRayPassesBetweenVoxelsThatShareOnlyAnEdge) {
   }
 }
 
+TEST_P(Trace, NarrowBeamsAmongVoxels) {
+  Edits edits = scattered(1500, {-40, -9, -35}, {90, 40, 70});
+  edits.append_range(filled({-9, -9, -6}, {14, 10, 11}, red));
+  for (const Transform& place : {Transform{}, stretched_within(9)}) {
+    scene = {};
+    grids.clear();
+    scene.add(Object{grid(edits), {}, place});
+    // They spread from a point or run side by side. Some start in voxels, and some aim at corners.
+    for (int beam = 0; beam < 16; ++beam) {
+      const Double3 aim(edits[below(edits.size())].cell), offset = within(beam % 4 < 2 ? 80 : 5);
+      for (int i = 0; i < 128; ++i) {
+        const Double3 aside =
+            i % 2 == 0 ? within(1.5) : Double3(Int3{below(3), below(3), below(3)} - Int3{1, 1, 1});
+        const Double3 origin = aim + offset + (beam % 2 == 0 ? Double3{} : aside);
+        rays.push_back({place.point(origin), place.vector(aim + aside - origin),
+                        i % 5 == 0 ? between(0, 2) : Bounds::far});
+      }
+    }
+    expect_agreement();
+  }
+}
+
 TEST_P(Trace, RaysAlongGridLines) {
   scene.add(Object{grid(scattered(2500, {-36, -4, -36}, {72, 8, 72}))});
   const Double3 directions[] = {{0, 0, 1},    {-1, -0.0, 0}, {-0.0, -1, -0.0},

@@ -40,7 +40,9 @@ class TextureSample {
     const Float u = select(second, place.second_uv.x, place.uv.x),
                 v = select(second, place.second_uv.y, place.uv.y);
     // A float's exponent is its logarithm, and noise in the mantissa rounds that up or down.
-    const Int noise = unsigned_shift((bits_of(u) ^ bits_of(place.footprint)) * 0x9e3779b9u, 9);
+    const Int noise = scene.rounds_levels
+                          ? 1 << 22
+                          : unsigned_shift((bits_of(u) ^ bits_of(place.footprint)) * 0x9e3779b9u, 9);
     const Int octave = ((bits_of(place.footprint * texture_[&T::texels_per_uv]) + noise) >> 23) - 127;
     const auto level =
         gather(scene.texture_levels,

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "kernel/trace/ray.hpp"
-#include "kernel/trace/voxel_brick.hpp"
+#include "kernel/trace/voxel_beam.hpp"
 #include "lanes/packer.hpp"
 
 namespace voxlume::VOXLUME_TARGET {
@@ -163,7 +163,7 @@ class GridWalk {
     keep_nearer<query>(hit, found.t < hit.t, {found.t, source_, found.primitive});
   }
 
-  VOXLUME_KERNEL void finish_swims() {
+  [[gnu::noinline]] void finish_swims() {
     while (swimmer_count_ > 0) {
       Int& last = swimmers_[swimmer_count_ / lane_count].walk.state;
       last = select(first_lanes(swimmer_count_ % lane_count), last, walk_missed);
@@ -214,12 +214,29 @@ template <Query query>
   GridWalk<query>(voxels, instance, rays, hits, coherent).run(packets);
 }
 
+/// Beams take what they can of coherent packets, and the rest are walked.
+template <Query query>
+[[gnu::noinline]] void beam_grid(const layout::Voxels& voxels, int instance, const Ray* rays, Hit* hits,
+                                 const PacketList& packets) {
+  int room[max_packets + 1];
+  PacketList left(room);
+  GridBeam<query> beam(voxels, instance, rays, hits);
+  for (const int* next = packets.begin(); next != packets.end();) {
+    const int count =
+        packets.end() - next < beam_packets ? static_cast<int>(packets.end() - next) : beam_packets;
+    beam.run(next, count, [&](int packet) VOXLUME_LAMBDA { left.add(packet); });
+    next += count;
+  }
+  if (!left.empty()) walk_grid<query>(voxels, instance, rays, hits, left, true);
+}
+
 /// Takes the packets down the tree of grids from node `index`.
 template <Query query>
 void walk_grids(const layout::Voxels& voxels, int index, const Ray* rays, Hit* hits,
                 const PacketList& packets, bool coherent) {
   const layout::GridNode& node = voxels.nodes[index];
-  if (node.instance >= 0) return walk_grid<query>(voxels, node.instance, rays, hits, packets, coherent);
+  if (node.instance >= 0 && coherent) return beam_grid<query>(voxels, node.instance, rays, hits, packets);
+  if (node.instance >= 0) return walk_grid<query>(voxels, node.instance, rays, hits, packets, false);
   // The child that the first ray meets first may hide the other.
   const int low = index + 1, high = voxels.nodes[low].after;
   const Vec3 apart = splat(voxels.nodes[high].bounds.lower) - splat(voxels.nodes[low].bounds.lower);

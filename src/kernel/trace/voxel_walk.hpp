@@ -58,16 +58,21 @@ struct Earliest {
   }
 };
 
-/// `ray` is in the grid's cells.
-VOXLUME_KERNEL VoxelWalk begin_walk(const Record<layout::GridInstance>& grid, const Ray& ray) {
+/// Mirrors a ray that is in the grid's cells.
+VOXLUME_KERNEL void aim_walk(VoxelWalk& walk, const Ray& ray) {
   const Vec3 d = ray.direction;
-  VoxelWalk walk;
   walk.flip = Cell{bits_of(d.x), bits_of(d.y), bits_of(d.z)} >> 31;
   walk.octant = (walk.flip.x & 1) | (walk.flip.y & 2) | (walk.flip.z & 4);
   walk.origin = times_sign(ray.origin, d);
   walk.speed = abs(d);
   walk.inverse = abs(safe_inverse(d));
+}
 
+/// `ray` is in the grid's cells.
+VOXLUME_KERNEL VoxelWalk begin_walk(const Record<layout::GridInstance>& grid, const Ray& ray) {
+  const Vec3 d = ray.direction;
+  VoxelWalk walk;
+  aim_walk(walk, ray);
   const Vec3 a = times_sign(grid[&layout::GridInstance::lower], d),
              b = times_sign(grid[&layout::GridInstance::upper], d);
   const Vec3 lower = min(a, b), upper = max(a, b), to_lower = (lower - walk.origin) * walk.inverse;

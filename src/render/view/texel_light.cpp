@@ -112,7 +112,7 @@ void TexelLight::sweep(const layout::TexelStore& store, int frame) {
 
 void TexelLight::trace(const FrameSetup& setup, layout::Realtime now, float effort, Frame& report) {
   const auto budget = static_cast<int>(effort * static_cast<float>(now.columns * now.rows) /
-                                       (texel_pixels_ * texel_pixels_)) +
+                                       (texel_pixels_ * texel_pixels_ * rays_per_sample_)) +
                       1;
   std::int32_t count = 0;
   device_.download(&count, count_.picture().words, sizeof count);
@@ -136,7 +136,10 @@ void TexelLight::trace(const FrameSetup& setup, layout::Realtime now, float effo
   now.columns = count;
   now.rows = samples;
   now.cache.on = setup.frame.bounces >= endless_bounces;
-  report.rays += device_.run(layout::Stage::TexelLighting, setup.scene, setup.frame, now);
+  const std::uint64_t rays = device_.run(layout::Stage::TexelLighting, setup.scene, setup.frame, now);
+  report.rays += rays;
+  rays_per_sample_ = std::max(
+      static_cast<float>(rays) / static_cast<float>(count) / static_cast<float>(samples), usual_rays);
 
   layout::Picture listed = list_;
   listed.width = count;

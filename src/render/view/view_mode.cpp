@@ -139,6 +139,7 @@ void ViewMode::draw_one(const Job& job, bool repeated, Frame& report) {
   follow(job, traced, setup, repeated);
   setup.expose(metered_, settings);
   setup.scene.has_motion = setup.scene.has_motion && !repeated;
+  setup.scene.rounds_levels = true;
   passes_.begin(runnable(job.passes), settings, setup.frame.camera, frame_);
   setup.frame.camera.has_lens = false;
   layout::Realtime now = arguments(job, traced.film, setup);

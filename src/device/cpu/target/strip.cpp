@@ -17,17 +17,16 @@ VOXLUME_KERNEL void each_packet(const layout::Tile& strip, Visit visit) {
   }
 }
 
-/// In squares of 4x4 pixels, so that packets are narrow.
+/// In squares of 8x8 pixels, so that packets and beams are narrow.
 template <class S>
 VOXLUME_KERNEL void start_sight(const S& stage, const layout::Tile& strip, Queues& queues) {
-  for (int top = 0; top < strip.height; top += 4) {
-    for (int i = 0; i < (strip.width + 3) / 4 * 16; i += lane_count) {
-      const PixelPlace within = z_curve((lane_index() + i) & 15);
-      const Int x = within.x + i / 16 * 4, y = within.y + top;
-      PathRay next = stage.start(x + strip.x, y + strip.y, y * cpu::strip_width + x);
-      next.ray.t_max = select((x < strip.width) & (y < strip.height), next.ray.t_max, -1.0f);
-      queues.push(next);
-    }
+  static_assert(cpu::strip_height == 8);
+  for (int i = 0; i < (strip.width + 7) / 8 * 64; i += lane_count) {
+    const PixelPlace within = z_curve((lane_index() + i) & 63);
+    const Int x = within.x + i / 64 * 8, y = within.y;
+    PathRay next = stage.start(x + strip.x, y + strip.y, y * cpu::strip_width + x);
+    next.ray.t_max = select((x < strip.width) & (y < strip.height), next.ray.t_max, -1.0f);
+    queues.push(next);
   }
 }
 
