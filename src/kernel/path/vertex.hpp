@@ -21,8 +21,8 @@ class PathVertex {
         path_(path),
         hit_(hit),
         depth_(depth),
+        skips_faint_(depth >= roulette_from),
         active_(ray.t_max >= 0.0f),
-
         point_(point_at(scene, ray, hit, active_)) {
     if (const Mask ground = (hit.source == layout::hit_ground) & (path.bounces() > 0);
         frame.ground_is_map && any(ground))
@@ -60,6 +60,7 @@ class PathVertex {
         path_(path),
         hit_(hit),
         depth_(0),
+        skips_faint_(true),
         active_(ray.t_max >= 0.0f),
         point_(point),
         outer_material_(point.material),
@@ -171,7 +172,7 @@ class PathVertex {
     const Mask through = dot(light.direction, point_.normal) < 0.0f;
     Vec3 radiance = admit(frame_, path_, path_.bounces() + 1,
                           scatterer.tinted(path_.throughput, through) * value * light.weight);
-    if (depth_ >= roulette_from && frame_.faint_light > 0) {
+    if (skips_faint_ && frame_.faint_light > 0) {
       const Float survival = min(max_component(radiance) * (1 / frame_.faint_light), 1.0f);
       radiance = select(to_unit(hash(bits_of(light.direction.x) + path_.sampler.key +
                                      path_.sampler.reversed_index)) < survival,
@@ -300,6 +301,7 @@ class PathVertex {
   const Path& path_;
   const Hit& hit_;
   int depth_;
+  bool skips_faint_;  ///< Its faint shadow rays play roulette.
   Mask active_;
   Mask collides_ = no_lanes();  ///< With a medium.
   Mask burrows_ = no_lanes();   ///< Is still under a surface.

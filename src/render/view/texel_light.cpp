@@ -19,6 +19,9 @@ constexpr float page_pixels = 4, visible_share = 0.25f;
 /// Of one texel in one frame: what is aimed at, and the bounds.
 constexpr int usual_samples = 12, least_samples = 4, most_samples = 64;
 constexpr float least_eagerness = 0.125f;
+/// Where a sample takes more rays than this, as under water, there are fewer samples, so that frames stay
+/// even.
+constexpr float usual_rays = 3.5f;
 /// A store is swept in up to so many parts, one in each frame, unless that makes them smaller than this.
 constexpr int most_sweep_parts = 4, least_swept_buckets = 8192, sweep_row = 1024;
 constexpr int endless_bounces = 16;
@@ -112,7 +115,7 @@ void TexelLight::sweep(const layout::TexelStore& store, int frame) {
 
 void TexelLight::trace(const FrameSetup& setup, layout::Realtime now, float effort, Frame& report) {
   const auto budget = static_cast<int>(effort * static_cast<float>(now.columns * now.rows) /
-                                       (texel_pixels_ * texel_pixels_ * rays_per_sample_)) +
+                                       (texel_pixels_ * texel_pixels_ * dearness_)) +
                       1;
   std::int32_t count = 0;
   device_.download(&count, count_.picture().words, sizeof count);
@@ -138,8 +141,8 @@ void TexelLight::trace(const FrameSetup& setup, layout::Realtime now, float effo
   now.cache.on = setup.frame.bounces >= endless_bounces;
   const std::uint64_t rays = device_.run(layout::Stage::TexelLighting, setup.scene, setup.frame, now);
   report.rays += rays;
-  rays_per_sample_ = std::max(
-      static_cast<float>(rays) / static_cast<float>(count) / static_cast<float>(samples), usual_rays);
+  dearness_ = std::max(
+      static_cast<float>(rays) / static_cast<float>(std::int64_t{count} * samples) / usual_rays, 1.0f);
 
   layout::Picture listed = list_;
   listed.width = count;

@@ -37,6 +37,7 @@ class TexelLight {
   Buffer names_, stamps_, light_, owners_;
   Buffer seen_, waiting_, anchors_, list_, count_, pools_, samples_;
   float eagerness_ = 1;
+  float dearness_ = 1;      ///< Of the last samples, beside usual ones.
   float texel_pixels_ = 1;  ///< The least width of a texel.
   int epoch_ = 0, relit_epoch_ = 0, since_epoch_ = 2 * check_period;
   bool doubted_ = false, relit_ = false;

@@ -18,6 +18,9 @@ constexpr int frames_between_metering = 8;
 constexpr float adapting_seconds = 0.25f;
 /// Of tracing texels, in a frame that is shown and in the further frames of one picture.
 constexpr float moving_effort = 0.22f, repeated_effort = 1.5f;
+/// Of the picture's darker parts. A shadow ray that would bring a texel less, as from a far lamp by day, is
+/// seldom traced.
+constexpr float faint_texel_light = 0.15f;
 /// Stored light is still converging, so older frames fade from the picture.
 constexpr int most_blended_texel_frames = 12;
 
@@ -138,6 +141,7 @@ void ViewMode::draw_one(const Job& job, bool repeated, Frame& report) {
   find_camera_media(job.scene, job.built, job.camera.eye.value_or(Double3{}), setup.frame);
   follow(job, traced, setup, repeated);
   setup.expose(metered_, settings);
+  if (texels_) setup.frame.faint_light = faint_texel_light * metered_.dark;
   setup.scene.has_motion = setup.scene.has_motion && !repeated;
   setup.scene.rounds_levels = true;
   passes_.begin(runnable(job.passes), settings, setup.frame.camera, frame_);

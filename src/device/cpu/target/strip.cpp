@@ -75,11 +75,13 @@ template <class S>
   queues.settle(S::has_paths && !S::is_scattered);
   if constexpr (S::has_paths) {
     for (int depth = S::is_sight ? 0 : 1; queues.paths.size > 0; ++depth) {
-      const int packets = queues.extend(depth == 0);
+      // Among voxels alone, mirrors and glass are flat, so what the camera sees in them stays together.
+      const bool coherent = depth == 0 || (S::sees_shadows && scene.root == layout::link_none);
+      const int packets = queues.extend(coherent);
       if (!S::is_sight) queues.pass_media(packets, depth);
       meet(stage, queues, packets, depth);
       if (!S::is_sight) queues.shade(packets, depth);
-      queues.settle(depth == 0);
+      queues.settle(coherent);
     }
   }
   each_packet(strip, [&](Pixel pixel, Int index) VOXLUME_LAMBDA { stage.finish(pixel, index); });
