@@ -2,6 +2,7 @@
 
 #include "device/cpu/target/queues.hpp"
 #include "kernel/realtime/stages.hpp"
+#include "layout/bvh.hpp"
 
 namespace voxlume::VOXLUME_TARGET {
 namespace {
