@@ -81,6 +81,7 @@ struct Scene {
   const AlbedoTables* albedo;
   Lamps lamps;
   bool rounds_levels;  ///< A texture is read at its nearest level, and not at one of two by chance.
+  bool has_veils;      ///< A ray hits a triangle that is partly there, and does not pass it by chance.
   bool has_solids;     ///< Some material in use is glass with an inside.
   bool has_ground;
   float ground_height;

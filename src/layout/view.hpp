@@ -9,8 +9,6 @@ namespace voxlume::layout {
 
 /// A page is 2x2 texels, which fill one cache line. Its name may be in any slot of one bucket.
 inline constexpr int page_texels = 4, bucket_slots = 16;
-/// A sweep leaves no more in a bucket, so that there is room for what the next frames bring.
-inline constexpr int kept_slots = 9;
 
 /// Light on surfaces. Each table is one long row.
 struct TexelStore {
@@ -42,7 +40,7 @@ struct TexelRequests {
   Box places[most_places];  ///< What was edited since the last frame.
   Picture anchors;          ///< For each layer of each pixel: where on a texel it looks.
   Picture list;             ///< The texels.
-  Picture count;            ///< One word: how many there are.
+  Picture count;            ///< Two words: how many there are, and whether a page found no room.
 };
 
 /// Of the passes over the listed texels.
@@ -57,6 +55,7 @@ struct TexelMerging {
 struct TexelSweep {
   TexelStore store;
   std::int32_t first_bucket, end_bucket;
+  std::int32_t most, kept;  ///< A bucket with more pages than the first is left with the second.
 };
 
 struct TexelComposition {

@@ -174,11 +174,11 @@ TEST_P(TexelMode, ALongWalkFitsInTheLeastMemory) {
   raise_sun(0, 90);
   settings.texel.memory_mb = 1;
   settings.texel.resolution = 64;
-  resize(48, 32);
-  // Each frame sees some hundreds of new pages, of which there is room for 6,500.
-  for (int step = 0; step < 60; ++step) {
+  resize(96, 64);
+  // Each frame sees about a thousand new pages, of which there is room for 6,500.
+  for (int step = 0; step < 20; ++step) {
     look({8.0 + 32 * step, 4, 0}, {8.0 + 32 * step, 0, 1}, 60);
-    ASSERT_LT(largest_difference(next(), Image(48, 32, ash / static_cast<float>(pi))), 1e-3) << step;
+    ASSERT_LT(largest_difference(next(), Image(96, 64, ash / static_cast<float>(pi))), 1e-3) << step;
   }
 }
 
@@ -244,6 +244,18 @@ TEST_P(DirectMode, HasNoNoise) {
   const Image first = next();
   ++settings.sampling.seed;
   EXPECT_EQ(next().pixels, first.pixels);
+}
+
+TEST_P(DirectMode, WhatIsPartlyThereDimsWhatIsBehindItEvenly) {
+  place(rectangle_mesh(), {.color = ash}, at({}, grey(8)));
+  place(rectangle_mesh(), {.color = black, .opacity = 0.25f}, at({0, 0.5, 0}, grey(8)));
+  raise_sun(0, 90);
+  look_down(1);
+  // The sun's light passes it on the way down and on the way up.
+  const Image image = next();
+  EXPECT_LT(
+      largest_difference(image, Image(image.width, image.height, ash * static_cast<float>(0.75 * 0.75 / pi))),
+      1e-4);
 }
 
 class EveryMode : public TexelMode {};

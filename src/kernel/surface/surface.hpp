@@ -29,6 +29,22 @@ VOXLUME_KERNEL MaterialBase material_base(const layout::Scene& scene, Int& mater
   return gather(scene.materials, material, &layout::Material::base);
 }
 
+VOXLUME_RARE Float triangle_coverage(const layout::Scene& scene, const Hit& hit, Int material,
+                                     const Paint& paint, Mask triangular) {
+  const Mask cut = triangular & has_any(gather(scene.triangles,
+                                               select(triangular, hit.primitive, 0))[&layout::Triangle::bits],
+                                        layout::triangle_cutout);
+  return any(cut) ? select(cut, coverage_at(scene, material, paint), 1.0f) : 1.0f;
+}
+
+/// The share of a surface that is there, where traversal has left that to the caller.
+VOXLUME_KERNEL Float veil_at(const layout::Scene& scene, const Hit& hit, const SurfacePoint& point,
+                             Mask active) {
+  if (!scene.has_veils) return 1.0f;
+  return triangle_coverage(scene, Hit(hit), point.material, Paint(point.paint),
+                           active & (hit.source >= 0) & has_none(hit.primitive, layout::hit_sphere_flag));
+}
+
 struct Emission {
   Vec3 radiance;
   Float densest;  ///< See `layout::Material::Emission`.

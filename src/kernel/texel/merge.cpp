@@ -112,7 +112,7 @@ VOXLUME_KERNEL void sweep_texels(Pixel pixel, const layout::TexelSweep& how, Out
   const auto names = load_record<Bucket>(how.store.names.words, bucket * rows_of<Bucket>);
   Int used = 0;
   for (const Int name : names.words) used = add_where(name != 0, used, 1);
-  const Mask crowded = (number < how.end_bucket) & (used > layout::kept_slots);
+  const Mask crowded = (number < how.end_bucket) & (used > how.most);
   if (!any(crowded)) return;
   const auto stamps = load_record<Bucket>(how.store.stamps.words, bucket * rows_of<Bucket>);
   for (int i = 0; i < layout::bucket_slots; ++i) {
@@ -123,7 +123,7 @@ VOXLUME_KERNEL void sweep_texels(Pixel pixel, const layout::TexelSweep& how, Out
           (names.words[k] != 0) & ((later > 0) | ((later == 0) & (names.words[k] > names.words[i]))), ahead,
           1);
     }
-    each_lane(crowded & (names.words[i] != 0) & (ahead >= layout::kept_slots), [&](int k) VOXLUME_LAMBDA {
+    each_lane(crowded & (names.words[i] != 0) & (ahead >= how.kept), [&](int k) VOXLUME_LAMBDA {
       const std::ptrdiff_t slot = lane(bucket, k) * layout::bucket_slots + i;
       ints_of(how.store.names)[slot] = 0;
       for (int word = 0; word < 4 * layout::page_texels; ++word)

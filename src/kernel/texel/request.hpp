@@ -53,6 +53,7 @@ class TexelRequests {
   VOXLUME_KERNEL void find(Sighting& seen) const {
     const Mask deep = seen.lit & (seen.layer >= now_.view.layers);
     Int page = store_.find_or_add(seen.key, seen.lit & !deep, now_.frame);
+    if (any(seen.lit & !deep & (page < 0))) set_shared(ints_of(requests_.count) + 1, 1);
     if (any(deep)) page = select(deep, store_.find(seen.key, deep), page);
     seen.texel = page + seen.anchor.quarter.parent().corner();
   }

@@ -45,4 +45,11 @@ VOXLUME_RARE Polish polish_of(const layout::Scene& scene, const SurfacePoint& po
       polish);
 }
 
+/// Of a surface of which only this share is `there`.
+VOXLUME_KERNEL Polish veiled(const Polish& polish, Float there, Vec3 direction, const Media& media) {
+  const Mask straight = (there < 1.0f) & (max_component(polish.transmitted) == 0.0f);
+  return {polish.matte * there, polish.reflected * there, polish.transmitted * there + splat(1.0f - there),
+          select(straight, direction, polish.through), select(straight, media, polish.beyond)};
+}
+
 }  // namespace voxlume::VOXLUME_TARGET

@@ -143,6 +143,7 @@ class Viewing : public Stage {
     SurfacePoint point = point_at(scene, ray, hit, active);
     path.cone_width = path.cone_width + path.cone_angle * hit.t;
     point.paint.place.footprint = point.paint.place.footprint * path.cone_width;
+    const Float there = veil_at(scene, hit, point, active);
     const MaterialBase base = material_base(scene, point.material, point.paint,
                                             [&]() VOXLUME_LAMBDA { return Float(now.view.film_u); });
     const Int bits = base[&layout::Material::Base::bits];
@@ -156,14 +157,19 @@ class Viewing : public Stage {
     if (const Mask emits = has_any(bits, layout::material_emits); any(emits)) {
       const Vec3 glow =
           emission_of(scene, point.material, bits, point.paint, has_any(point.bits, point_behind)).radiance;
-      color = select(emits, path.throughput * glow, color);
+      color = select(emits, path.throughput * glow * there, color);
     }
     Polish polish;
     polish.matte = surface.color;
+    const bool veils = any(there < 1.0f);
     const Vec3 facing = surface.layered ? reflecting_normal(normal, -ray.direction, point.normal) : normal;
-    if (surface.layered)
+    if (surface.layered) {
       polish = polish_of(scene, SurfacePoint(point), surface, Media(path.media), facing, -ray.direction,
                          now.view.reflections);
+    } else if (veils) {
+      polish = {surface.color, splat(0.0f), splat(0.0f), ray.direction, path.media};
+    }
+    if (veils) polish = veiled(polish, there, ray.direction, path.media);
     const Vec3 weight = path.throughput * polish.matte;
     if (const Mask lit = active & (max_component(weight) > 0.0f); any(lit)) {
       if (now.view.texels) {
@@ -172,7 +178,13 @@ class Viewing : public Stage {
         color = color + select(lit, light(point, normal, path, weight, lit, queues), splat(0.0f));
       }
     }
-    if (surface.layered) branch(next, path, point, polish, reflect(-ray.direction, facing), active);
+    if (surface.layered || veils) {
+      // A ray that is caught in glass would come out somewhere.
+      const Vec3 caught =
+          path.throughput * (polish.reflected + polish.transmitted) * splat(now.view.daylight.glow);
+      color = select(path.bounces() < most_bounces, color, color + caught);
+      branch(next, path, point, polish, reflect(-ray.direction, facing), active);
+    }
     return within(color, far_away);
   }
 

@@ -258,6 +258,7 @@ void MaterialTables::tally(std::int32_t index, int sign) {
   const Lobes& lobes = materials[index].lobes;
   if (has(index, layout::material_layered)) layered_count_ += sign;
   if (lobes.metallic > 0.5f && lobes.roughness < layout::mirror_roughness) mirror_count_ += sign;
+  if (has(index, layout::material_cutout) && materials[index].cover.alpha_cutoff == 0) veil_count_ += sign;
 }
 
 void MaterialTables::write(std::int32_t index) {
@@ -344,8 +345,8 @@ void MaterialTables::write_single(std::int32_t index, const Material& m) {
       record.lobes.*to = m.*from;
     }
   });
-  tally(index, 1);
   write_textures(record, m, sources_[index].textures, sources_[index].use != Use::as_it_is);
+  tally(index, 1);
 }
 
 void MaterialTables::write_textures(layout::Material& record, const Material& m, accel::Room& room,

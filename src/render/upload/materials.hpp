@@ -42,6 +42,8 @@ class MaterialTables {
   /// Whether some record is not Lambertian, and whether some is a smooth metal.
   [[nodiscard]] bool any_layered() const { return layered_count_ > 0; }
   [[nodiscard]] bool any_mirror() const { return mirror_count_ > 0; }
+  /// Whether some record may be partly there.
+  [[nodiscard]] bool any_veil() const { return veil_count_ > 0; }
 
   [[nodiscard]] std::size_t bytes() const {
     return materials.bytes() + textures.textures.bytes() + textures.levels.bytes() + textures.texels.bytes();
@@ -106,7 +108,7 @@ class MaterialTables {
   std::vector<std::int32_t> indices_;
   std::vector<Known> known_;
   std::vector<Source> sources_;  ///< Of each record.
-  int layered_count_ = 0, mirror_count_ = 0;
+  int layered_count_ = 0, mirror_count_ = 0, veil_count_ = 0;
   std::map<std::pair<std::vector<std::uint32_t>, bool>, std::int32_t> voxel_copies_;
 };
 

@@ -17,7 +17,7 @@ constexpr double peak_contrast = 16;
 /// Ambient light is at most this many times the level of the picture, and with lamps at least this.
 constexpr double most_over_level = 32, lamp_fill = 2;
 /// Light from all sides alike would hide every edge.
-constexpr std::array fill_by_side{0.72, 0.72, 0.55, 1.0, 0.86, 0.86};
+constexpr std::array fill_by_side{0.62, 0.62, 0.5, 1.0, 0.78, 0.78};
 
 double brightness(Double3 c) { return luminance(Color(c)); }
 

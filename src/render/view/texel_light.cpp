@@ -1,10 +1,12 @@
 #include "render/view/texel_light.hpp"
 
+#include <array>
 #include <bit>
 
 #include "merge_passes.hpp"
 #include "render/convert.hpp"
 #include "render/realtime/lighting.hpp"
+#include "transfer_passes.hpp"
 
 namespace voxlume::render {
 namespace {
@@ -22,8 +24,10 @@ constexpr float least_eagerness = 0.125f;
 /// Where a sample takes more rays than this, as under water, there are fewer samples, so that frames stay
 /// even.
 constexpr float usual_rays = 3.5f;
-/// A store is swept in up to so many parts, one in each frame, unless that makes them smaller than this.
-constexpr int most_sweep_parts = 4, least_swept_buckets = 8192, sweep_row = 1024;
+/// A large store is swept in parts of up to so many buckets, one in each frame.
+constexpr int most_swept_buckets = 40'000, sweep_row = 1024;
+/// A sweep leaves no more in a bucket, so that there is room for what the next frames bring.
+constexpr int kept_slots = 9;
 constexpr int endless_bounces = 16;
 
 }  // namespace
@@ -37,7 +41,7 @@ TexelLight::TexelLight(device::Device& device, const Texels& options)
       stamps_(table(names_.picture().width)),
       light_(device, names_.picture().width * layout::page_texels * 4, 1, 2),
       owners_(table(std::int64_t{names_.picture().width} * layout::page_texels)),
-      count_(table(1)) {}
+      count_(table(2)) {}
 
 Buffer TexelLight::table(std::int64_t words) const { return {device_, static_cast<int>(words), 1, 1}; }
 
@@ -101,16 +105,26 @@ void TexelLight::prepare(const layout::Camera& camera, int layers, layout::Realt
   view.share = 1;
   view.waiting = waiting_;
 
-  sweep(view.store, now.frame);
-  const std::int32_t none = 0;
-  device_.upload(count_.picture().words, &none, sizeof none);
+  const int parts = buckets_ / most_swept_buckets + 1;
+  const int part = (buckets_ + parts - 1) / parts, first = now.frame % parts * part;
+  sweep({view.store, first, std::min(first + part, buckets_), kept_slots, kept_slots});
 }
 
-void TexelLight::sweep(const layout::TexelStore& store, int frame) {
-  const int parts = std::clamp(buckets_ / least_swept_buckets, 1, most_sweep_parts);
-  const int part = (buckets_ + parts - 1) / parts, first = frame % parts * part;
-  run_pass(device_, passes::sweep_texels, layout::TexelSweep{store, first, std::min(first + part, buckets_)},
-           {{.width = sweep_row, .height = (part + sweep_row - 1) / sweep_row}});
+void TexelLight::sweep(const layout::TexelSweep& how) {
+  run_pass(device_, passes::sweep_texels, how,
+           {{.width = sweep_row, .height = (how.end_bucket - how.first_bucket + sweep_row - 1) / sweep_row}});
+  const std::array<std::int32_t, 2> none{};
+  device_.upload(count_.picture().words, none.data(), sizeof none);
+}
+
+// Which pages found no room depends on the threads, but which buckets are full does not.
+bool TexelLight::make_room(const layout::TexelStore& store) {
+  std::int32_t lacking = 0;
+  device_.download(&lacking, count_.picture().words + 1, sizeof lacking);
+  if (lacking == 0) return false;
+  sweep({store, 0, buckets_, layout::bucket_slots - 1, 0});
+  run_pass(device_, passes::fill_channel, 0.0f, {owners_});
+  return true;
 }
 
 void TexelLight::trace(const FrameSetup& setup, layout::Realtime now, float effort, Frame& report) {

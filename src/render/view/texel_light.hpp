@@ -19,7 +19,10 @@ class TexelLight {
 
   /// Before the camera's rays of a frame: fills in the store, the requests and the pictures of `now.view`.
   void prepare(const layout::Camera& camera, int layers, layout::Realtime& now);
-  /// After them: traces the texels that they asked for, with about `effort` samples for each that the
+  /// After them: if a texel found no room, empties the buckets that are full. The rays must then be traced
+  /// again.
+  [[nodiscard]] bool make_room(const layout::TexelStore& store);
+  /// At last: traces the texels that they asked for, with about `effort` samples for each that the
   /// picture has room for.
   void trace(const FrameSetup& setup, layout::Realtime now, float effort, Frame& report);
   /// Gives the finished frame this share of `picture`.
@@ -29,7 +32,8 @@ class TexelLight {
   static constexpr int check_period = 6;
 
   [[nodiscard]] Buffer table(std::int64_t words) const;
-  void sweep(const layout::TexelStore& store, int frame);
+  /// Also empties the list.
+  void sweep(const layout::TexelSweep& how);
 
   device::Device& device_;
   Texels options_;

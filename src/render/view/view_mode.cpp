@@ -14,7 +14,7 @@
 namespace voxlume::render {
 namespace {
 
-constexpr int frames_between_metering = 8;
+constexpr int frames_between_metering = 8, veil_crossings = 8;
 constexpr float adapting_seconds = 0.25f;
 /// Of tracing texels, in a frame that is shown and in the further frames of one picture.
 constexpr float moving_effort = 0.22f, repeated_effort = 1.5f;
@@ -144,6 +144,9 @@ void ViewMode::draw_one(const Job& job, bool repeated, Frame& report) {
   if (texels_) setup.frame.faint_light = faint_texel_light * metered_.dark;
   setup.scene.has_motion = setup.scene.has_motion && !repeated;
   setup.scene.rounds_levels = true;
+  setup.scene.has_veils = !texels_ && job.built.materials().any_veil();
+  if (setup.scene.has_veils)
+    setup.frame.shadow_crossings = std::max(setup.frame.shadow_crossings, veil_crossings);
   passes_.begin(runnable(job.passes), settings, setup.frame.camera, frame_);
   setup.frame.camera.has_lens = false;
   layout::Realtime now = arguments(job, traced.film, setup);
@@ -152,8 +155,13 @@ void ViewMode::draw_one(const Job& job, bool repeated, Frame& report) {
     texels_->prepare(setup.frame.camera, job.built.materials().any_layered() ? layout::texel_layers : 1, now);
   report.passes.push_back({"camera", clock.milliseconds()});
 
-  timed(device_, report, "view",
-        [&] { report.rays += device_.run(layout::Stage::Viewing, setup.scene, setup.frame, now); });
+  timed(device_, report, "view", [&] {
+    const auto view = [&] {
+      report.rays += device_.run(layout::Stage::Viewing, setup.scene, setup.frame, now);
+    };
+    view();
+    if (texels_ && texels_->make_room(now.view.store)) view();
+  });
   if (texels_) {
     const float effort = repeated ? repeated_effort : moving_effort;
     timed(device_, report, "texels", [&] { texels_->trace(setup, now, effort, report); });
