@@ -31,10 +31,12 @@ function(voxlume_compile_for library target)
   if(target MATCHES "sse4|avx2")
     set_target_properties(${library} PROPERTIES EXPORT_COMPILE_COMMANDS OFF)
   endif()
-  target_compile_definitions(${library} PRIVATE VOXLUME_TARGET=${target} HWY_COMPILE_ONLY_STATIC HWY_DISABLE_PCLMUL_AES)
+  # Highway's assertions are in its library, which is not linked.
+  target_compile_definitions(${library} PRIVATE VOXLUME_TARGET=${target} HWY_COMPILE_ONLY_STATIC HWY_DISABLE_PCLMUL_AES
+    HWY_IS_DEBUG_BUILD=0)
   # Lanes are read as arrays of numbers and packets as arrays of lanes, hence no strict aliasing. Stores to
   # queues read the lanes that they then discard, which GCC reports as uninitialised.
   target_compile_options(${library} PRIVATE ${VOXLUME_FLAGS_${target}} -fno-strict-aliasing -fno-math-errno
     -fno-exceptions -Wno-uninitialized $<$<CXX_COMPILER_ID:GNU>:-Wno-maybe-uninitialized>
-    $<$<BOOL:${VOXLUME_SANITIZE}>:-fno-sanitize-address-use-after-scope>)
+    "$<$<BOOL:${VOXLUME_SANITIZE}>:-O1;-fno-sanitize-address-use-after-scope>")
 endfunction()
