@@ -224,7 +224,13 @@ template <Query query>
   for (const int* next = packets.begin(); next != packets.end();) {
     const int count =
         packets.end() - next < beam_packets ? static_cast<int>(packets.end() - next) : beam_packets;
-    beam.run(next, count, [&](int packet) VOXLUME_LAMBDA { left.add(packet); });
+    // Where beams mostly fail, as among voxels smaller than pixels, so would their neighbours.
+    const auto leave = [&](int packet) VOXLUME_LAMBDA { left.add(packet); };
+    if (4 * (left.end() - left.begin()) > 3 * (next - packets.begin())) {
+      for (int i = 0; i < count; ++i) leave(next[i]);
+    } else {
+      beam.run(next, count, leave);
+    }
     next += count;
   }
   if (!left.empty()) walk_grid<query>(voxels, instance, rays, hits, left, true);

@@ -28,6 +28,10 @@ class GridBeam {
   /// Improves on the hits of these packets, and calls `leave` with each that must still be walked.
   template <class Leave>
   VOXLUME_KERNEL void run(const int* packets, int count, Leave leave) {
+    if (begins_inside(packets[0])) {
+      for (int i = 0; i < count; ++i) leave(packets[i]);
+      return;
+    }
     for (int i = 0; i < count; ++i) enlist(members_[i], packets[i]);
     trace(members_, count);
     for (int i = 0; i < count; ++i) {
@@ -37,11 +41,11 @@ class GridBeam {
 
  private:
   /// In cells. A wider beam finds so many voxels that its rays are quicker to walk.
-  static constexpr float widest = 12, widest_start = 6;
-  /// A beam that is too wide from the start is halved, down to so many packets.
-  static constexpr int least_packets = 4;
+  static constexpr float widest = 8, widest_start = 6;
   /// Keeps the bounds outside of what rounding can do to a ray.
   static constexpr float slack = 0x1p-18f;
+  /// A ray that starts on a voxel and goes away from it has missed it.
+  static constexpr float least_time = 1e-37f;
 
   struct Member {
     VoxelWalk walk;  ///< It walks until it hits.
@@ -50,7 +54,7 @@ class GridBeam {
     bool finished;
   };
 
-  /// A corner of a cube, or a step from it.
+  /// The lowest corner of a cube.
   struct Place {
     int x, y, z;
 
@@ -59,6 +63,14 @@ class GridBeam {
     }
     [[nodiscard]] VOXLUME_KERNEL Cell cell() const { return {x, y, z}; }
   };
+
+  [[nodiscard]] VOXLUME_KERNEL static int first_part(std::uint64_t parts) { return __builtin_ctzll(parts); }
+
+  /// As under water, where a beam would find only the voxels that its rays start in.
+  [[nodiscard]] VOXLUME_KERNEL bool begins_inside(int packet) const {
+    const Vec3 origin = grid_[&layout::GridInstance::to_local].point(rays_[packet].origin);
+    return all(contents_at(voxels_, pages_, floor_to_int(origin), hits_[packet].t > 0.0f).voxel != 0);
+  }
 
   VOXLUME_KERNEL void enlist(Member& member, int packet) const {
     member.reach = hits_[packet].t;
@@ -69,7 +81,7 @@ class GridBeam {
     member.finished = !any(member.walk.walking());
   }
 
-  /// Returns whether the packet needs no walk, as one does that began in a voxel.
+  /// Returns whether the packet needs no walk. It does if one of its rays began in a voxel.
   [[nodiscard]] VOXLUME_KERNEL bool deliver(Member& member) const {
     VoxelWalk& walk = member.walk;
     if (!any(walk.state == walk_hit)) return member.finished;
@@ -88,7 +100,8 @@ class GridBeam {
     }
     if (open_count_ == 0) return;
     if (!aim()) {
-      if (count < 2 * least_packets) return;
+      // Its halves may do, but less than that would be no quicker than a walk.
+      if (count < beam_packets) return;
       trace(members, count / 2);
       return trace(members + count / 2, count - count / 2);
     }
@@ -171,7 +184,7 @@ class GridBeam {
   /// Of a cube whose parts are larger than bricks.
   void descend(Place corner, int shift) {
     for (std::uint64_t met = parts_met(corner, shift); met != 0 && goes_on(); met &= met - 1) {
-      const Place part = corner.part(__builtin_ctzll(met), shift);
+      const Place part = corner.part(first_part(met), shift);
       if (shift > 4) {
         descend(part, shift - 2);
       } else {
@@ -196,11 +209,11 @@ class GridBeam {
     };
     std::uint64_t filled = 0;
     for (std::uint64_t met = parts_met(corner, 2); met != 0; met &= met - 1) {
-      const layout::Brick& brick = brick_at(__builtin_ctzll(met));
+      const layout::Brick& brick = brick_at(first_part(met));
       filled |= met & -met & -std::uint64_t{(brick.occupied[0] | brick.occupied[1]) != 0};
     }
     for (; filled != 0 && goes_on(); filled &= filled - 1) {
-      const int part = __builtin_ctzll(filled);
+      const int part = first_part(filled);
       cross_cells(corner.part(part, 2), brick_at(part));
     }
   }
@@ -215,16 +228,18 @@ class GridBeam {
     if (any(max_component(entries(start)) > 0.0f))
       voxels &= ~(voxels << 1 & voxels << 4 & voxels << 16 & inner);
     voxels &= parts_met(corner, 0);
-    if (voxels == 0) return;
+    if (voxels != 0) try_voxels(corner, voxels);
+  }
 
-    // From the last to the first, so that the first wins.
+  /// Tries each open packet against these cells of a brick.
+  VOXLUME_KERNEL void try_voxels(Place corner, std::uint64_t voxels) {
     struct Candidate {
       layout::Triple lower, upper;
       int number;
     } candidates[64];
     int count = 0;
     for (; voxels != 0; voxels &= voxels - 1) {
-      const int number = __builtin_ctzll(voxels);
+      const int number = first_part(voxels);
       const Place at = corner.part(number, 0);
       const auto x = static_cast<float>(at.x), y = static_cast<float>(at.y), z = static_cast<float>(at.z);
       candidates[count++] = {{x, y, z}, {x + 1, y + 1, z + 1}, number};
@@ -233,6 +248,7 @@ class GridBeam {
     for (int i = 0; i < open_count_; ++i) {
       VoxelWalk& walk = open_[i]->walk;
       Int number = -1;
+      // From the last to the first, so that the first wins.
       for (const Candidate* c = candidates + count; c-- != candidates;) {
         const Float in = max_component((splat(c->lower) - walk.origin) * walk.inverse),
                     out = min_component((splat(c->upper) - walk.origin) * walk.inverse);
@@ -248,9 +264,6 @@ class GridBeam {
     open_count_ = kept;
     if (kept > 0 && 2 * kept <= bounded_count_) bound();
   }
-
-  /// A ray that starts on a voxel and goes away from it has missed it.
-  static constexpr float least_time = 1e-37f;
 
   const layout::Voxels& voxels_;
   Record<layout::GridInstance> grid_;

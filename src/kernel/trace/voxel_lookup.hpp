@@ -33,6 +33,7 @@ VOXLUME_KERNEL Int cell_in_brick(Cell c) { return (c.x & 3) | (c.z & 3) << 2 | (
 struct CellContents {
   Int voxel;         ///< 0, a block type plus one, or a flagged colour.
   Mask fills_brick;  ///< Every cell of its brick holds the same.
+  Mask fills_layer;  ///< So does every cell of its level in the brick, as far as is quick to tell.
 };
 
 /// Of any cell, in the grid's box or not.
@@ -42,9 +43,13 @@ VOXLUME_KERNEL CellContents contents_at(const layout::Voxels& voxels, const Grid
   const Int start = gather(voxels.chunk_starts, select(active, pages.index(cell), 0));
   const Int header = gather(voxels.words, start + brick_in_chunk(cell));
   const Int brick = start + (header >> 4), bits = header & 15, at = cell_in_brick(cell) * bits;
-  const Int index =
-      rotate_right(gather(voxels.words, brick + (at >> 5)), at) & (rotate_right(1, 0 - bits) - 1);
-  return {select(active, gather(voxels.words, brick + bits + bits + index), 0), bits == 0};
+  const Int word = gather(voxels.words, brick + (at >> 5));
+  const Int index = rotate_right(word, at) & (rotate_right(1, 0 - bits) - 1);
+  // With one bit for each cell, a word has two layers, and with two bits it has one.
+  const Int steps = word ^ rotate_right(word, bits),
+            layer = select(bits == 1, shift_left(0x7fff, at & 16), -1);
+  return {select(active, gather(voxels.words, brick + bits + bits + index), 0), bits == 0,
+          (bits < 4) & has_none(steps, layer)};
 }
 
 }  // namespace voxlume::VOXLUME_TARGET

@@ -127,8 +127,8 @@ VOXLUME_KERNEL void swim(const layout::Voxels& voxels, const GridPages& pages, V
   const CellContents here = contents_at(voxels, pages, walk.cell ^ walk.flip, swimming);
   medium = select(walk.state == 0, here.voxel, medium);
   const Mask goes_on = swimming & (here.voxel == medium);
-  const Int side = select(here.fills_brick, 4, 1);
-  cross_box(walk, goes_on, (walk.cell & (0 - side)) + side);
+  const Int across = select(here.fills_layer, 3, 0), up = select(here.fills_brick, 3, 0);
+  cross_box(walk, goes_on, Cell{walk.cell.x | across, walk.cell.y | up, walk.cell.z | across} + 1);
   // Beyond the grid is air, and beyond the ray's end a hit that will be too far.
   walk.state = select(swimming & !(goes_on & walk.walking()), walk.state | walk_hit, walk.state);
 }
