@@ -169,6 +169,26 @@ TEST_P(TexelMode, NoticesChangesFarFromAnEdit) {
   EXPECT_EQ(level(arrive(14, {})), 0);
 }
 
+TEST_P(TexelMode, ShowsNoOldLightAfterASuddenChangeInSightOrOutOfIt) {
+  lay_floor();
+  raise_sun(0, 90);
+  const Camera down = settings.camera;
+  const auto expect_sun = [&](float irradiance) {
+    EXPECT_LT(largest_difference(next(), Image(64, 64, ash * (irradiance / static_cast<float>(pi)))), 1e-3);
+  };
+  next(4);
+  settings.sun.irradiance = white * 0.5f;
+  expect_sun(0.5f);
+
+  settings.camera.eye = Double3{9, 1, 0};
+  settings.camera.target = Double3{9, 0, 0};
+  next();
+  settings.sun.irradiance = white * 0.25f;
+  arrive(14, {});
+  settings.camera = down;
+  expect_sun(0.25f);
+}
+
 TEST_P(TexelMode, ALongWalkFitsInTheLeastMemory) {
   place({{{0, -1, -64}, {2048, 0, 64}, {.color = ash}}});
   raise_sun(0, 90);

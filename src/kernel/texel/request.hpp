@@ -67,7 +67,9 @@ class TexelRequests {
     const Float luck = to_unit(hash(seen.key.name + (seen.texel & 3) + now_.frame * 0x9e3779b9u));
     const Mask adds = (!checks) & (old.samples() < requests_.most_samples) &
                       (luck * to_float(old.samples()) < requests_.eagerness);
-    if (any(checks & !starts)) checks = checks & has_turn(seen.x, seen.y);
+    // Only light from just before the last change waits for its turn.
+    if (any(checks & !starts))
+      checks = checks & (has_turn(seen.x, seen.y) | has_any(now_.view.store.epoch - 1 - old.epoch(), 0xffff));
     seen.asks = (seen.texel >= 0) & (seen.layer < now_.view.layers) & (starts | checks | adds);
     seen.anchor.need =
         select(starts, layout::texel_starts, select(checks, layout::texel_checks, layout::texel_adds));

@@ -90,7 +90,8 @@ void TexelLight::prepare(const layout::Camera& camera, int layers, layout::Realt
                    .most_samples = options_.samples,
                    .tile_bits = tile_bits,
                    .tiles_across = tiles_across,
-                   .check_period = check_period,
+                   // What comes into sight after the round has no turn to wait for.
+                   .check_period = since_epoch_ < check_period ? check_period : 1,
                    .anchors = anchors_,
                    .list = list_,
                    .count = count_};
@@ -105,6 +106,7 @@ void TexelLight::prepare(const layout::Camera& camera, int layers, layout::Realt
   view.share = 1;
   view.waiting = waiting_;
 
+  if (std::exchange(forgets_, false)) return sweep({view.store, 0, buckets_, 0, 0});
   const int parts = buckets_ / most_swept_buckets + 1;
   const int part = (buckets_ + parts - 1) / parts, first = now.frame % parts * part;
   sweep({view.store, first, std::min(first + part, buckets_), kept_slots, kept_slots});

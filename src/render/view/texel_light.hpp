@@ -14,6 +14,8 @@ class TexelLight {
 
   /// The light may have changed: that at these `places` surely has, and with `relit` so have the lights.
   void doubt(std::span<const Bounds> places, bool relit);
+  /// The next frame starts with no light.
+  void forget() { forgets_ = true; }
   /// Whether old light is still being checked.
   [[nodiscard]] bool settling() const { return doubted_ || since_epoch_ <= check_period; }
 
@@ -44,7 +46,7 @@ class TexelLight {
   float dearness_ = 1;      ///< Of the last samples, beside usual ones.
   float texel_pixels_ = 1;  ///< The least width of a texel.
   int epoch_ = 0, relit_epoch_ = 0, since_epoch_ = 2 * check_period;
-  bool doubted_ = false, relit_ = false;
+  bool doubted_ = false, relit_ = false, forgets_ = false;
   std::vector<Bounds> places_;
 };
 

@@ -21,6 +21,12 @@ constexpr float moving_effort = 0.22f, repeated_effort = 1.5f;
 /// Of the picture's darker parts. A shadow ray that would bring a texel less, as from a far lamp by day, is
 /// seldom traced.
 constexpr float faint_texel_light = 0.15f;
+/// The most of the screen's white that they are taken to be, as the view may have turned since it was
+/// metered.
+constexpr float darker_parts = 0.125f;
+/// A change of the picture's level, or of the sun's place, that would show as a patchwork if texels took
+/// turns.
+constexpr float sudden_gain = 1.2f, sudden_degrees = 3;
 /// Stored light is still converging, so older frames fade from the picture.
 constexpr int most_blended_texel_frames = 12;
 
@@ -85,8 +91,19 @@ void ViewMode::follow(const Job& job, const Settings& traced, const FrameSetup& 
 
   // A picture of many frames stands by itself, and does not adapt from the one before.
   const bool jumps = begins || (!repeated && settings.sampling.spp.value_or(1) > 1);
-  if (jumps || relit || (frame_ % frames_between_metering == 0 && rested_ <= frames_between_metering))
+  if (jumps || relit || (frame_ % frames_between_metering == 0 && rested_ <= frames_between_metering)) {
+    const float before = metered_.mean;
     metered_ = meter(job.built, traced, job.camera);
+    const auto is_sudden = [&](float level) {
+      return std::max(before, level) > sudden_gain * std::min(before, level);
+    };
+    // Only the same view tells a change of light from a turn of the camera.
+    if (texels_ && relit &&
+        (length(from_layout(sun) - from_layout(last_->sun)) > radians(sudden_degrees) ||
+         (is_sudden(metered_.mean) && is_sudden(meter(job.built, traced, metered_from_).mean))))
+      texels_->forget();
+    metered_from_ = job.camera;
+  }
   const float adapting =
       jumps || relit || metered_.mean == 0 ? 1 : 1 / std::max(adapting_seconds * settings.sampling.fps, 1.0f);
   level_ = std::lerp(level_, metered_.mean, adapting);
@@ -141,7 +158,9 @@ void ViewMode::draw_one(const Job& job, bool repeated, Frame& report) {
   find_camera_media(job.scene, job.built, job.camera.eye.value_or(Double3{}), setup.frame);
   follow(job, traced, setup, repeated);
   setup.expose(metered_, settings);
-  if (texels_) setup.frame.faint_light = faint_texel_light * metered_.dark;
+  if (texels_)
+    setup.frame.faint_light =
+        faint_texel_light * std::min(metered_.dark, darker_parts * std::exp2(-settings.film.exposure_ev));
   setup.scene.has_motion = setup.scene.has_motion && !repeated;
   setup.scene.rounds_levels = true;
   setup.scene.has_veils = !texels_ && job.built.materials().any_veil();

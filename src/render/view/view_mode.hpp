@@ -31,6 +31,7 @@ class ViewMode final : public InteractiveMode {
   std::optional<TexelLight> texels_;
   Daylight daylight_;
   Levels metered_;
+  Camera metered_from_;
   float level_ = 0;  ///< The metered mean, smoothed over time.
   int frame_ = 0;    ///< Since all was forgotten.
   int rested_ = 0;   ///< The frames that are blended into the picture.
