@@ -49,6 +49,12 @@ VOXLUME_KERNEL Mask has_changed(const layout::Picture& pools, Int tile) {
 
 }  // namespace
 
+/// Gives each listed texel the number of its anchor.
+VOXLUME_KERNEL void rank_texels(Pixel pixel, const layout::TexelMerging& how, Output ranks) {
+  ranks.set(0, float_from_bits(Listed(how.store, how.requests, pixel.left, ranks.width()).number));
+}
+VOXLUME_PASS(rank_texels)
+
 /// Runs over the listed texels. `list` only gives its size.
 VOXLUME_KERNEL void pool_texels(Pixel pixel, const layout::TexelMerging& how, Input samples, Output pools,
                                 Output /*list*/) {

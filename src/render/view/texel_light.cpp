@@ -2,6 +2,7 @@
 
 #include <array>
 #include <bit>
+#include <ranges>
 
 #include "merge_passes.hpp"
 #include "render/convert.hpp"
@@ -129,6 +130,20 @@ bool TexelLight::make_room(const layout::TexelStore& store) {
   return true;
 }
 
+// Threads list texels in any order, and how a lane rounds depends on what else is in its packet. A device
+// with one lane has no need of this.
+void TexelLight::sort_list(const layout::TexelMerging& merging, int count) {
+  layout::Picture room = samples_;  // Which has none yet.
+  room.width = count;
+  run_pass(device_, passes::rank_texels, merging, {room});
+  std::vector<std::int32_t> ranks(count), texels(count);
+  const std::size_t bytes = std::span(texels).size_bytes();
+  device_.download(ranks.data(), room.words, bytes);
+  device_.download(texels.data(), list_.picture().words, bytes);
+  std::ranges::sort(std::views::zip(ranks, texels));
+  device_.upload(list_.picture().words, texels.data(), bytes);
+}
+
 void TexelLight::trace(const FrameSetup& setup, layout::Realtime now, float effort, Frame& report) {
   const auto budget = static_cast<int>(effort * static_cast<float>(now.columns * now.rows) /
                                        (texel_pixels_ * texel_pixels_ * dearness_)) +
@@ -151,6 +166,7 @@ void TexelLight::trace(const FrameSetup& setup, layout::Realtime now, float effo
   found.words = samples_.picture().words;
   const layout::TexelMerging merging{now.view.store,      now.view.requests, now.columns,
                                      now.view.layers - 1, relit_epoch_,      now.white};
+  if (device_.bvh_format() != layout::BvhFormat::compressed) sort_list(merging, count);
   now.view.samples = found;
   now.columns = count;
   now.rows = samples;

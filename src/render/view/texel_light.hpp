@@ -34,6 +34,7 @@ class TexelLight {
   static constexpr int check_period = 6;
 
   [[nodiscard]] Buffer table(std::int64_t words) const;
+  void sort_list(const layout::TexelMerging& merging, int count);
   /// Also empties the list.
   void sweep(const layout::TexelSweep& how);
 
