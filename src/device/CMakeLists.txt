@@ -26,7 +26,8 @@ voxlume_add_passes(voxlume_device ../kernel/realtime/compose.cpp compose show_bu
 voxlume_add_passes(voxlume_device ../kernel/cache/resolve.cpp resolve_cache)
 voxlume_add_passes(voxlume_device ../kernel/texel/merge.cpp pool_texels merge_texels smooth_texels sweep_texels
   compose_texels rank_texels)
-voxlume_add_passes(voxlume_device ../kernel/denoise/denoise.cpp accumulate steady blur)
+voxlume_add_passes(voxlume_device ../kernel/denoise/denoise.cpp accumulate steady blur ration)
+voxlume_add_passes(voxlume_device ../kernel/denoise/edges.cpp find_edges mark_edges color_edges)
 voxlume_add_passes(voxlume_device ../kernel/denoise/upscale.cpp tame survey upscale)
 voxlume_add_passes(voxlume_device ../kernel/denoise/still.cpp finish_guides demodulate pool_variance remodulate restrain)
 voxlume_add_passes(voxlume_device ../kernel/trace/heat.cpp measure_costs)

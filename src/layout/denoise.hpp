@@ -1,7 +1,8 @@
 /// The parameters of the passes that denoise, compose and upscale.
 #pragma once
 
-#include "layout/basic.hpp"
+#include "layout/camera.hpp"
+#include "layout/picture.hpp"
 
 namespace voxlume::layout {
 
@@ -37,6 +38,11 @@ struct Blur {
   float strictness = 4;  ///< 1 over the versine at which normals are too unlike.
 };
 
+struct Rationing {
+  float least;  ///< Of the chances.
+  float noise;  ///< The relative deviation at which every bounce is traced.
+};
+
 struct Composition {
   bool specular, glass, lamp_edges;
 };
@@ -46,6 +52,25 @@ enum class Shown : std::int32_t { color, depth, ids, motion, normal, number };
 struct Showing {
   Shown what;
   float scale;
+};
+
+/// The rays for a pixel of the film that an edge may cross.
+inline constexpr int edge_sample_bits = 2, edge_samples = 1 << edge_sample_bits;
+/// The marks of such a pixel, and of one that is only near an edge.
+inline constexpr float mark_crossed = 2, mark_beside = 1;
+
+/// A pixel of the film near an edge has a colour with alpha, and a mark, which elsewhere is 0.
+enum EdgeChannel : std::int32_t { edge_mark = 4, edge_channels };
+
+struct Edging {
+  Camera camera;  ///< At the traced size.
+  Footprint footprint;
+  Picture hits;            ///< What the `Edges` stage has found.
+  float scale_x, scale_y;  ///< Traced pixels for each of the film's.
+  float jitter_x, jitter_y;
+  float white;
+  std::int32_t channels;  ///< 4 with alpha.
+  bool has_routes;
 };
 
 /// Of a traced pixel's surroundings: the least and most of four channels, and the motion and depth of the
@@ -73,7 +98,7 @@ struct Upscaling {
   float trust;      ///< The share that a history keeps of what is beyond the range of this frame.
   float parallax;   ///< How many traced pixels the eye's move shifts a point at distance 1.
   float limit;      ///< Of the light that has been tamed.
-  bool splits, reacts, has_routes;
+  bool splits, reacts, has_edges, has_routes;
   bool clamps;  ///< Otherwise nothing has moved or changed.
 };
 

@@ -14,7 +14,8 @@ namespace voxlume::layout {
   X(Presampling, with)          \
   X(DirectReuse, with)          \
   X(Shading, with)              \
-  X(IndirectReuse, with) X(Glass, with) X(LampEdges, with) X(Viewing, with) X(TexelLighting, with)
+  X(IndirectReuse, with)        \
+  X(Glass, with) X(LampEdges, with) X(Edges, with) X(Viewing, with) X(TexelLighting, with)
 
 #define VOXLUME_ENUMERATOR(name, with) name,
 enum class Stage : std::int32_t { VOXLUME_STAGES(VOXLUME_ENUMERATOR, ) };
@@ -78,7 +79,7 @@ struct Realtime {
   bool layered;      ///< It has more than Lambertian surfaces.
   bool glass, restir_di, restir_gi;
   bool unbiased;
-  float bounce_chance;    ///< That a diffuse bounce from the stored surface is traced.
+  bool thins_bounces;
   float most_confidence;  ///< Of the last frame's reservoirs.
   Light light;
   Cache cache;
@@ -94,9 +95,12 @@ struct Realtime {
     Picture drift;         ///< How far along its normal the surface was in the last frame.
     Picture image_motion;  ///< Of a point twice as far away.
     Picture diffuse, specular, glass;
-    Picture lamp_edges;  ///< What they emit, and 1 where they are.
-    Picture lit;         ///< ReSTIR DI's direction, weight and pdf.
-    Picture fresh;       ///< ReSTIR GI's new sample: place, normal, radiance, weight.
+    Picture bounce_chance;  ///< That a diffuse bounce from the stored surface is traced, if they are thinned.
+    Picture lamp_edges;     ///< What they emit, and 1 where they are.
+    Picture edge_marks;     ///< At the film's size.
+    Picture edge_hits;      ///< An `EdgeHit` for each sample of each of those.
+    Picture lit;            ///< ReSTIR DI's direction, weight and pdf.
+    Picture fresh;          ///< ReSTIR GI's new sample: place, normal, radiance, weight.
     // Tables, each one long row.
     Picture pools, reservoirs, last_reservoirs;
     Picture cache_keys, cache_claims, cache_light, cache_sums;

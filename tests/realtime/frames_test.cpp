@@ -127,6 +127,29 @@ TEST_F(Stages, AntialiasingGivesAnEdgeItsCoverage) {
   EXPECT_EQ(next(3).at(8, 5).x, 0);
 }
 
+/// A traced pixel is two of the film's, and the edge slides by a third of one in each frame.
+TEST_P(Frames, KeepAnEdgeSharpWhileTheCameraMoves) {
+  // It covers half of column 17.
+  place(rectangle_mesh(), {.color = white}, at({1.5 / 16 - 2, 0, 0}, {4, 1, 4}));
+  scene.add(DirectionalLight{.irradiance = white * static_cast<float>(pi)});
+  settings.environment.radiance = black;
+  look_down(1);
+  resize(32, 32);
+  settings.sampling.scale = 0.5f;
+  const Camera end = settings.camera;
+  Image last;
+  for (int left = 12; left >= 0; --left) {
+    const Double3 shift{left / 48.0, 0, 0};
+    settings.camera.eye = *end.eye + shift;
+    settings.camera.target = *end.target + shift;
+    last = next();
+  }
+  for (int x = 12; x < 23; ++x) {
+    const double coverage = std::clamp(17.5 - x, 0.0, 1.0);
+    EXPECT_NEAR(last.at(x, 9).x, coverage, x == 17 ? 0.15 : 0.08) << "column " << x;
+  }
+}
+
 TEST_F(Stages, ShowWhatTheyHaveMade) {
   // Inside a ball, with a point light in its middle, each is known.
   constexpr float albedo = 0.5f;

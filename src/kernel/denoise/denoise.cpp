@@ -1,14 +1,10 @@
 /// A denoiser after SVGF (Schied et al. 2017) and ReLAX, for one signal: light with its albedo divided out.
 /// Its guides are positions and normals; a normal is zero where there is no signal, and its fourth channel is
 /// roughness.
-#include "layout/denoise.hpp"
+#include "kernel/denoise/guides.hpp"
 #include "kernel/pass.hpp"
 
 namespace voxlume::VOXLUME_TARGET {
-
-VOXLUME_KERNEL Float pixel_size(const layout::Footprint& footprint, Vec3 position) {
-  return footprint.width + footprint.angle * length(position - splat(footprint.eye));
-}
 
 /// The mean of the samples around that know how far away their reflection is.
 VOXLUME_KERNEL Float mirroring_around(Input sample) {
@@ -20,6 +16,13 @@ VOXLUME_KERNEL Float mirroring_around(Input sample) {
     count = count + select(mirroring > 0.0f, 1.0f, 0.0f);
   }
   return sum / max(count, 1.0f);
+}
+
+/// For the pixels at 0 and 1 around a place `t`, their bilinear weights; for those at -1 and 2, the shape of
+/// a cubic filter's lobes.
+VOXLUME_KERNEL Float cubic_part(int pixel, Float t) {
+  const Float linear = pixel < 1 ? 1.0f - t : t;
+  return pixel == 0 || pixel == 1 ? linear : linear * t * (1.0f - t);
 }
 
 /// Blends a frame's sample into the history of its surface, from wherever that was.
@@ -47,34 +50,45 @@ VOXLUME_KERNEL void accumulate(Pixel pixel, const layout::Accumulation& how, Inp
                        (dy + pixel.y < last.height());
 
   const Vec3 p = position.vec3();
-  const Float height = dot(p, n) + (how.drifts ? drift[0] : 0.0f),
-              tolerance = 1.5f * pixel_size(how.footprint, p);
-  Float old[channels], total = 0.0f;
+  const Float height = dot(p, n) + (how.drifts ? drift[0] : 0.0f), tolerance = pixel_size(how.footprint, p);
+  Float old[channels], total = 0.0f, outer = 0.0f;
+  Vec3 ring = splat(0.0f);
   for (Float& channel : old) channel = 0.0f;
   each_offset(on_film, dx, dy, [&](Mask lanes, int x, int y) VOXLUME_LAMBDA {
+    // Of the pixel at a place from -1 to 2 along each axis, if it lies on this surface.
+    const auto weight_at = [&](int across, int down) VOXLUME_LAMBDA {
+      const Mask same = lanes & (dot(last_normal.beside(x + across, y + down).vec3(), n) > 0.5f) &
+                        (abs(dot(last_position.beside(x + across, y + down).vec3(), n) - height) < tolerance);
+      return select(same, cubic_part(across, share.x) * cubic_part(down, share.y), 0.0f);
+    };
     VOXLUME_UNROLL
     for (int i = 0; i < 4; ++i) {
-      const int across = x + i % 2, down = y + i / 2;
-      const Mask same = lanes & (dot(last_normal.beside(across, down).vec3(), n) > 0.9f) &
-                        (abs(dot(last_position.beside(across, down).vec3(), n) - height) < tolerance);
-      const Float weight =
-          select(same, (i % 2 == 0 ? 1.0f - share.x : share.x) * (i < 2 ? 1.0f - share.y : share.y), 0.0f);
+      const Float weight = weight_at(i % 2, i / 2);
       total = total + weight;
       VOXLUME_UNROLL
-      for (int c = 0; c < channels; ++c) old[c] = old[c] + last.beside(across, down)[c] * weight;
+      for (int c = 0; c < channels; ++c) old[c] = old[c] + last.beside(x + i % 2, y + i / 2)[c] * weight;
+    }
+    if (!how.camera_moved || how.mirrors) return;
+    VOXLUME_UNROLL
+    for (int i = 0; i < 8; ++i) {
+      const int end = i % 2 * 3 - 1, side = i / 2 % 2, across = i < 4 ? end : side, down = i < 4 ? side : end;
+      const Float weight = weight_at(across, down);
+      outer = outer + weight;
+      ring = ring + last.beside(x + across, y + down).vec3() * weight;
     }
   });
   for (Float& channel : old) channel = channel * (1.0f / max(total, 1e-20f));
 
-  const Vec3 color = select(lit, min(sample.vec3(), splat(1e12f)), splat(0.0f)),
-             before{old[0], old[1], old[2]};
+  // The outer ring undoes the blur of a bilinear blend, as a cubic filter's negative lobes would.
+  const Vec3 color = select(lit, min(sample.vec3(), splat(1e12f)), splat(0.0f)), soft{old[0], old[1], old[2]},
+             before = max(soft + (soft * outer - ring) * 0.75f, soft * 0.25f);
   Float length = old[layout::history_length];
   if (how.camera_moved) {
     // Each move blurs a history, most of all at an edge, so it is no longer than it takes to bring its noise
     // to a quarter.
     longest =
         min(longest, 3.0f + old[layout::history_variance] / max(square(0.25f * luminance(before)), 1e-30f));
-    length = length * mix(0.3f, 1.0f, total);
+    length = length * mix(0.1f, 1.0f, total);
   }
   length = min(length + 1.0f, longest);
   const Float gain = 1.0f / length, level = luminance(color);
@@ -121,7 +135,7 @@ VOXLUME_KERNEL void steady(Pixel /*pixel*/, const layout::Steadying& how, Input 
   signal.set(0, color);
   const Float frames = max(length, 1.0f);
   signal.set(3,
-             (max(variance, history[layout::history_variance]) + 10.0f * spread / square(frames)) / frames);
+             (max(variance, history[layout::history_variance]) + 15.0f * spread / square(frames)) / frames);
 }
 VOXLUME_PASS(steady)
 
@@ -173,5 +187,22 @@ VOXLUME_KERNEL void blur(Pixel /*pixel*/, const layout::Blur& how, Input from, I
   to.set(3, (variance * square(near - taken) + noise) * square(scale));
 }
 VOXLUME_PASS(blur)
+
+/// Gives bounces to the pixels that were still noisy in the `last` frame's filtered signal. A chance in
+/// proportion to that variance settles in proportion to one sample's deviation, which is the best share.
+VOXLUME_KERNEL void ration(Pixel pixel, const layout::Rationing& how, Input last, Input motion,
+                           Output chance) {
+  const Int dx = floor_to_int(motion[0] + 0.5f), dy = floor_to_int(motion[1] + 0.5f);
+  const Mask on_film = (dx + pixel.x() >= 0) & (dx + pixel.x() < last.width()) & (dy + pixel.y >= 0) &
+                       (dy + pixel.y < last.height());
+  Float need = 1.0f;
+  each_offset(on_film, dx, dy, [&](Mask lanes, int x, int y) VOXLUME_LAMBDA {
+    const Input was = last.beside(x, y);
+    need = select(lanes, was[3] / square(how.noise * luminance(was.vec3())), need);
+  });
+  // Where there was no light, the need is not a number.
+  chance.set(0, select(need < 1.0f, max(need, how.least), 1.0f));
+}
+VOXLUME_PASS(ration)
 
 }  // namespace voxlume::VOXLUME_TARGET

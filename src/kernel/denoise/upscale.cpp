@@ -1,7 +1,7 @@
 /// Temporal anti-aliasing and upscaling in one (Karis 2014): each pixel of the film gathers the jittered
 /// samples that fall in its filter, frame after frame.
+#include "kernel/denoise/guides.hpp"
 #include "kernel/pass.hpp"
-#include "layout/denoise.hpp"
 #include "layout/frame.hpp"
 #include "layout/realtime.hpp"
 
@@ -136,17 +136,13 @@ VOXLUME_KERNEL void fetch_history(Pixel pixel, Input last, Input last_state, Vec
 /// At the film's size, which is no smaller than the traced one. If `how.splits`, `color` has been tamed from
 /// `whole`, and `shown` is the `history` with the rest added.
 VOXLUME_KERNEL void upscale(Pixel pixel, const layout::Upscaling& how, Input color, Input whole,
-                            Input reactive, Input found, Input last, Input last_state, Output history,
-                            Output state, Output shown) {
+                            Input reactive, Input edges, Input found, Input last, Input last_state,
+                            Output history, Output state, Output shown) {
   const Flanks x(how, pixel.center().x, how.scale_x, how.jitter_x, color.width()),
       y(how, pixel.center().y, how.scale_y, how.jitter_y, color.height());
-  // One load covers the columns of all lanes.
-  const auto read = [&](Input picture, int channel, Int column, int dx, int row) VOXLUME_LAMBDA {
-    return permute(picture.beside(first(column) + dx - pixel.left, row - pixel.y)[channel],
-                   min(column - first(column), lane_count - 1));
+  const auto nearest = [&](Input picture, int channel) VOXLUME_LAMBDA {
+    return Traced(picture, pixel, x.nearest, first(y.nearest))[channel];
   };
-  const auto nearest = [&](Input picture, int channel)
-                           VOXLUME_LAMBDA { return read(picture, channel, x.nearest, 0, first(y.nearest)); };
 
   Float old[4 + layout::upscaled_state];
   for (Float& channel : old) channel = 0.0f;
@@ -184,25 +180,43 @@ VOXLUME_KERNEL void upscale(Pixel pixel, const layout::Upscaling& how, Input col
     weights[i] = x.sharp[i % 2] * y.sharp[i / 2] + x.wide[i % 2] * y.wide[i / 2] * how.filling;
     total = total + weights[i];
   }
+  const Mask edge = how.has_edges ? edges[layout::edge_mark] > 0.0f : no_lanes();
   state.set(layout::upscaled_weight, total);
   state.set(layout::upscaled_depth, depth);
   const Float scale = 1.0f / max(total, 1e-20f);
+  const Float before[4] = {old[0], old[1], old[2], old[3]};
   VOXLUME_UNROLL
   for (int c = 0; c < 4; ++c) {
     if (c == how.channels) break;
     Float sum = old[c] * kept;
     VOXLUME_UNROLL
     for (int i = 0; i < 4; ++i)
-      sum = sum + read(color, c, x.first, i % 2, first(y.first) + i / 2) * weights[i];
+      sum = sum + Traced(color, pixel, x.first + i % 2, first(y.first) + i / 2)[c] * weights[i];
     old[c] = sum * scale;
-    history.set(c, old[c]);
   }
-  if (!how.splits) return;
+  Float rest[4] = {0.0f, 0.0f, 0.0f, 0.0f};
   // A traced pixel is wider than the film's, whose history tells which of them the light is in.
   const Float gate =
       how.scale_x < 1 ? saturate(max_component({old[0], old[1], old[2]}) * (4 / how.limit) - 1.0f) : 1.0f;
-  for (int c = 0; c < how.channels; ++c)
-    shown.set(c, old[c] + (nearest(whole, c) - nearest(color, c)) * gate);
+  for (int c = 0; c < 3 && how.splits; ++c) rest[c] = (nearest(whole, c) - nearest(color, c)) * gate;
+  if (any(edge)) {
+    // There, the history only steadies this frame's colour, and may bring little light from across the edge.
+    const Float tameness = how.splits ? min(how.limit / max_component(edges.vec3()), 1.0f) : 1.0f,
+                memory = kept / (kept + 2.0f * how.scale_x * how.scale_y);
+    VOXLUME_UNROLL
+    for (int c = 0; c < 4; ++c) {
+      if (c == how.channels) break;
+      const Float fresh = c < 3 ? edges[c] * tameness : edges[c];
+      old[c] = select(edge, mix(fresh, clamp(before[c], fresh * 0.3f, fresh * 1.1f), memory), old[c]);
+      rest[c] = select(edge, edges[c] - fresh, rest[c]);
+    }
+  }
+  VOXLUME_UNROLL
+  for (int c = 0; c < 4; ++c) {
+    if (c == how.channels) break;
+    history.set(c, old[c]);
+    if (how.splits) shown.set(c, old[c] + rest[c]);
+  }
 }
 VOXLUME_PASS(upscale)
 

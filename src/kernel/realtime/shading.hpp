@@ -166,11 +166,12 @@ class Shading : public Stage {
     keep_share(row_bounce, next.ray.direction, next.path.throughput * next.path.pdf,
                has_any(next.path.state, path_burrowing) | (next.ray.t_max < 0.0f), mirroring);
     next.path.pixel = rows.row(index, row_bounce);
-    if (now.bounce_chance < 1) {
+    if (now.thins_bounces) {
+      const Float chance = Input(pictures().bounce_chance, pixel)[0];
       const Mask wide = has_any(next.path.state, path_diffused) & has_none(next.path.state, path_burrowing);
       const Float u = to_unit(view.path.draw(0, draw_roulette_and_flight).x);
-      next.ray.t_max = select(wide & (u >= now.bounce_chance), -1.0f, next.ray.t_max);
-      next.path.throughput = next.path.throughput * select(wide, 1 / now.bounce_chance, 1.0f);
+      next.ray.t_max = select(wide & (u >= chance), -1.0f, next.ray.t_max);
+      next.path.throughput = next.path.throughput * select(wide, 1.0f / max(chance, 1e-3f), 1.0f);
     }
     if (now.restir_gi) {
       const Mask unbent =

@@ -75,6 +75,8 @@ struct Stage {
   static constexpr bool sees_shadows = false;
   /// Neighbouring columns are places far apart.
   static constexpr bool is_scattered = false;
+  /// The first rays of its paths lie close together.
+  static constexpr bool is_coherent = false;
 
   const layout::Scene& scene;
   const layout::Frame& frame;

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "kernel/cache/update.hpp"
+#include "kernel/realtime/edges.hpp"
 #include "kernel/realtime/glass.hpp"
 #include "kernel/realtime/lamp_edges.hpp"
 #include "kernel/realtime/shading.hpp"

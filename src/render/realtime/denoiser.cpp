@@ -29,8 +29,11 @@ void Denoiser::run(const Moment& moment, const layout::Camera& camera, const Sur
                                                              : 0.5f),
               recent = moment.frames_in(0.12f);
   // Glass and fog have guides that are only roughly right.
-  const layout::Footprint footprint = footprint_of(camera, glass ? 16 : 0.7f);
-  const auto nudge = [](float change) { return std::copysign(0.02f, change); };
+  const layout::Footprint footprint = footprint_of(camera, glass ? 16 : 0.5f);
+  // A still history is not moved to follow the jitter, which would blur it.
+  const auto nudge = [&](float change) {
+    return moment.camera_moved ? change : std::copysign(0.02f, change);
+  };
   const layout::Accumulation accumulation{
       .footprint = footprint,
       .longest = longest,
@@ -48,7 +51,8 @@ void Denoiser::run(const Moment& moment, const layout::Camera& camera, const Sur
             last_history_, history_});
   run_pass(*device_, passes::steady, layout::Steadying{recent, moment.calm() ? 0 : 1.25f},
            {history_, history_, signal});
-  blur(*device_, {.footprint = footprint, .step = 1, .deviations = 3, .glossy = mirrors, .strictness = 8}, 4,
+  blur(*device_,
+       {.footprint = footprint, .step = 1, .deviations = 4.0f, .glossy = mirrors, .strictness = 12.0f}, 4,
        surfaces.now, signal, spare);
 }
 

@@ -1,6 +1,8 @@
 #include "render/realtime/lighting.hpp"
 
 #include "compose_passes.hpp"
+#include "denoise_passes.hpp"
+#include "edges_passes.hpp"
 #include "resolve_passes.hpp"
 
 namespace voxlume::render {
@@ -55,6 +57,7 @@ Lighting::Lighting(device::Device& device, const Plan& plan, int width, int heig
   for (const char* name :
        {"normal", "last_normal", "emitted", "diffuse", "specular", "lamp_edges", "spare", "color"})
     add(name, 4);
+  if (plan.thins_bounces) add("bounce_chance", 1);
   if (plan.detours) {
     add("route", 1);
     add("legs", layout::leg_channels * (plan.glass ? 1 + layout::side_branches : 1));
@@ -102,7 +105,7 @@ layout::Realtime Lighting::arguments(const Job& job) const {
       .restir_di = plan_.restir_di,
       .restir_gi = plan_.restir_gi,
       .unbiased = plan_.unbiased,
-      .bounce_chance = plan_.thins_bounces ? 0.75f : 1,
+      .thins_bounces = plan_.thins_bounces,
       .light = light_for(job.shown),
       .cache = {plan_.cache, frame.bounces < endless_bounces, cell.width, std::min(cell.angle, widest_cell)}};
   using P = layout::Realtime::Pictures;
@@ -125,6 +128,7 @@ layout::Realtime Lighting::arguments(const Job& job) const {
       {"diffuse", &P::diffuse},
       {"specular", &P::specular},
       {"glass", &P::glass},
+      {"bounce_chance", &P::bounce_chance},
       {"lamp_edges", &P::lamp_edges},
       {"lit", &P::lit},
       {"fresh", &P::fresh},
@@ -159,7 +163,7 @@ const Buffers& Lighting::draw(const Job& job) {
   passes_after(PassPoint::visibility);
   if (plan_.cache) stage("cache", [&] { update_cache(job); });
   if (plan_.restir_di) stage("restir_di", [&] { reuse(job, true); });
-  stage("shading", [&] { run(job, Stage::Shading, job.setup.frame, arguments(job)); });
+  stage("shading", [&] { shade(job); });
   if (plan_.restir_gi) stage("restir_gi", [&] { reuse(job, false); });
   passes_after(PassPoint::shading);
   if (plan_.denoiser) stage("denoiser", [&] { denoise(job); });
@@ -218,6 +222,15 @@ void Lighting::reuse(const Job& job, bool direct) {
   run(job, direct ? Stage::DirectReuse : Stage::IndirectReuse, frame, now);
 }
 
+void Lighting::shade(const Job& job) {
+  if (plan_.thins_bounces) {
+    const layout::Rationing how{.least = job.moment.camera_moved ? 0.35f : 0.75f, .noise = 0.09f * job.scale};
+    run_pass(device_, passes::ration, how,
+             {buffers_["diffuse"], buffers_["motion"], buffers_["bounce_chance"]});
+  }
+  run(job, Stage::Shading, job.setup.frame, arguments(job));
+}
+
 void Lighting::denoise(const Job& job) {
   const Denoiser::Surfaces surfaces{{buffers_["position"], buffers_["normal"]},
                                     {buffers_["last_position"], buffers_["last_normal"]},
@@ -249,6 +262,39 @@ void Lighting::smooth_lamps(const Job& job) {
   frame.filter = layout::Filter::box;
   for (layout::Realtime now = arguments(job); now.branch < layout::lamp_edge_samples; ++now.branch)
     run(job, Stage::LampEdges, frame, now);
+}
+
+Buffer Lighting::trace_edges(const Job& job, const Film& film) {
+  if (edges_.picture().width != film.width || edges_.picture().height != film.height) {
+    edges_ = Buffer(device_, film.width, film.height, layout::edge_channels);
+    edge_hits_ = Buffer(device_, film.width * layout::edge_samples, film.height, 1);
+  }
+  layout::Frame frame = job.setup.frame;
+  const layout::Edging how{.camera = frame.camera,
+                           .footprint = footprint_of(frame.camera),
+                           .hits = edge_hits_,
+                           .scale_x = static_cast<float>(width_) / static_cast<float>(film.width),
+                           .scale_y = static_cast<float>(height_) / static_cast<float>(film.height),
+                           .jitter_x = job.moment.jitter_x,
+                           .jitter_y = job.moment.jitter_y,
+                           .white = job.white,
+                           .channels = film.transparent ? 4 : 3,
+                           .has_routes = plan_.detours};
+  const Buffer &color = buffers_["color"], &position = buffers_["position"], &normal = buffers_["normal"];
+  const Buffer cells = buffers_["spare"].channels(0, 2), marks = edges_.channels(layout::edge_mark, 1);
+  run_pass(device_, passes::find_edges, how,
+           {color, position, normal, buffers_["emitted"], buffers_[plan_.detours ? "route" : "ids"], cells});
+  run_pass(device_, passes::mark_edges, how, {cells, marks});
+
+  layout::Realtime now = arguments(job);
+  now.columns = film.width * layout::edge_samples;
+  now.rows = film.height;
+  now.pictures.edge_marks = marks;
+  now.pictures.edge_hits = edge_hits_;
+  frame.has_media = false;  // These rays carry no light.
+  run(job, Stage::Edges, frame, now);
+  run_pass(device_, passes::color_edges, how, {color, position, normal, buffers_["ids"], edges_});
+  return edges_;
 }
 
 void Lighting::show(const Job& job) {

@@ -38,6 +38,8 @@ class Lighting {
 
   /// Returns the buffers, "color" among them.
   const Buffers& draw(const Job& job);
+  /// After `draw`: the film's pixels near edges, each with a `layout::EdgeChannel`.
+  Buffer trace_edges(const Job& job, const Film& film);
 
  private:
   void add(const std::string& name, int channels);
@@ -45,6 +47,7 @@ class Lighting {
   void run(const Job& job, layout::Stage stage, const layout::Frame& frame, const layout::Realtime& now);
   void update_cache(const Job& job);
   void reuse(const Job& job, bool direct);
+  void shade(const Job& job);
   void denoise(const Job& job);
   void draw_glass(const Job& job);
   void smooth_lamps(const Job& job);
@@ -54,6 +57,7 @@ class Lighting {
   Plan plan_;
   int width_, height_;
   Buffers buffers_;
+  Buffer edges_, edge_hits_;
   Denoiser diffuse_, specular_, glass_;
 };
 

@@ -119,18 +119,32 @@ void RealtimeMode::draw_one(const Job& job, bool repeated, Frame& report) {
       static_cast<float>(length(job.camera.target.value_or(Double3{}) - job.camera.eye.value_or(Double3{})));
   const layout::Camera last_camera =
       moment_.camera_moved ? to_layout(last_->camera, traced.film, job.built.bounds()) : setup.frame.camera;
-  const bool smooths_lamps = moment_.camera_moved && settings.realtime.antialias && scale == 1 &&
-                             settings.realtime.show == Shown::picture && setup.scene.lamps.count > 0;
-  const Buffers& buffers =
-      lighting_->draw({setup, last_camera, moment_, scale, reach, metered_.white, settings.realtime.show,
-                       smooths_lamps, plan.cache ? &*cache_ : nullptr, passes_, report});
+  const bool smooths = moment_.camera_moved && settings.realtime.antialias &&
+                       settings.realtime.show == Shown::picture,
+             smooths_lamps = smooths && scale == 1 && setup.scene.lamps.count > 0;
+  const Lighting::Job lit{setup,
+                          last_camera,
+                          moment_,
+                          scale,
+                          reach,
+                          metered_.white,
+                          settings.realtime.show,
+                          smooths_lamps,
+                          plan.cache ? &*cache_ : nullptr,
+                          passes_,
+                          report};
+  const Buffers& buffers = lighting_->draw(lit);
   film_ = settings.film;
   // A wider filter would blend faces that meet only in the atlas.
   if (job.camera.projection == Projection::rig) film_.filter = Filter::box;
+  Buffer edges;
+  if (smooths && scale < 1 && !plan.unbiased)
+    timed(device_, report, "edges", [&] { edges = lighting_->trace_edges(lit, film_); });
   const Upscaler::Input input{.color = buffers.at("color"),
                               .depth = buffers.at("depth"),
                               .motion = buffers.at("motion"),
                               .reactive = smooths_lamps ? buffers.at("lamp_edges").channels(3, 1) : Buffer(),
+                              .edges = edges,
                               .route = plan.detours ? buffers.at("route") : Buffer(),
                               .white = metered_.white,
                               .parallax = parallax(last_camera, setup.frame.camera),

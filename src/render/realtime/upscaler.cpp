@@ -40,18 +40,19 @@ class TemporalUpscaler final : public Upscaler {
                                 .filling = native            ? 0
                                            : !input.temporal ? 1e4f
                                            : calm            ? 0.004f
-                                                             : 0.02f,
+                                                             : 0.05f,
                                 .most_weight_still = weight_of(stops         ? 0.07f
                                                                : !calm       ? 0.3f
                                                                : input.exact ? 1e5f
                                                                              : 2),
                                 .most_weight_moving = weight_of(native ? 0.14f : 0.3f),
-                                .sharpness = soft ? 0.7f : 1,
+                                .sharpness = soft ? 0.6f : 1,
                                 .trust = moment.lately_changed || input.spills ? 0 : 0.97f,
                                 .parallax = input.parallax,
                                 .limit = input.white,
                                 .splits = !forgets && moment.camera_moved,
                                 .reacts = static_cast<bool>(input.reactive),
+                                .has_edges = static_cast<bool>(input.edges),
                                 .has_routes = static_cast<bool>(input.route),
                                 .clamps = !forgets && !calm};
     std::swap(last_history_, stops ? shown_ : history_);
@@ -61,9 +62,10 @@ class TemporalUpscaler final : public Upscaler {
     if (split_) run_pass(device_, passes::tame, how, {input.color, route, tamed_});
     const Buffer& color = split_ ? tamed_ : input.color;
     if (how.clamps) run_pass(device_, passes::survey, how, {color, input.depth, input.motion, route, found_});
-    run_pass(device_, passes::upscale, how,
-             {color, input.color, how.reacts ? input.reactive : color, found_, last_history_, last_state_,
-              history_, state_, shown_});
+    run_pass(
+        device_, passes::upscale, how,
+        {color, input.color, how.reacts ? input.reactive : color, how.has_edges ? input.edges : last_history_,
+         found_, last_history_, last_state_, history_, state_, shown_});
     return split_ ? shown_ : history_;
   }
 

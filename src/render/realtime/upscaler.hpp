@@ -18,6 +18,7 @@ class Upscaler {
     Buffer depth;     ///< Distance from the camera.
     Buffer motion;    ///< In traced pixels to the last frame, without jitter.
     Buffer reactive;  ///< 1 where a pixel needs no history; empty for nowhere.
+    Buffer edges;     ///< A hint, at the film's size, by `layout::EdgeChannel`; or empty.
     Buffer route;     ///< Each pixel's `layout::Route`; empty if there are no mirrors, glass or fog.
     float white;      ///< The radiance of the brighter parts of the picture.
     float parallax;   ///< How many traced pixels the eye's move shifts a point at distance 1.

@@ -77,7 +77,8 @@ template <class S>
   if constexpr (S::has_paths) {
     for (int depth = S::is_sight ? 0 : 1; queues.paths.size > 0; ++depth) {
       // Among voxels alone, mirrors and glass are flat, so what the camera sees in them stays together.
-      const bool coherent = depth == 0 || (S::sees_shadows && scene.root == layout::link_none);
+      const bool coherent =
+          depth == 0 || S::is_coherent || (S::sees_shadows && scene.root == layout::link_none);
       const int packets = queues.extend(coherent);
       if (!S::is_sight) queues.pass_media(packets, depth);
       meet(stage, queues, packets, depth);
