@@ -224,7 +224,8 @@ void Lighting::reuse(const Job& job, bool direct) {
 
 void Lighting::shade(const Job& job) {
   if (plan_.thins_bounces) {
-    const layout::Rationing how{.least = job.moment.camera_moved ? 0.35f : 0.75f, .noise = 0.09f * job.scale};
+    const layout::Rationing how{.least = job.moment.camera_moved ? 0.35f : 0.75f,
+                                .noise = 0.09f * job.scale * job.scale};
     run_pass(device_, passes::ration, how,
              {buffers_["diffuse"], buffers_["motion"], buffers_["bounce_chance"]});
   }
