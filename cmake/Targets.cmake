@@ -14,8 +14,8 @@ if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
     list(APPEND VOXLUME_FLAGS_avx512 -mtune-ctrl=^inter_unit_moves_to_vec)
     list(APPEND VOXLUME_FLAGS_avx2 -mtune-ctrl=^inter_unit_moves_to_vec)
     # A packet that is copied in halves stalls the next load of a whole vector.
-    list(APPEND VOXLUME_FLAGS_avx512 -mmove-max=512 -mstore-max=512)
-    list(APPEND VOXLUME_FLAGS_avx2 -mmove-max=256 -mstore-max=256)
+    list(APPEND VOXLUME_FLAGS_avx512 -mmove-max=512)
+    list(APPEND VOXLUME_FLAGS_avx2 -mmove-max=256)
   endif()
 endif()
 

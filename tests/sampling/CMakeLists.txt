@@ -1,5 +1,5 @@
 voxlume_tests(sampling voxlume voxlume_render)
-set_source_files_properties(stage.cpp fit.cpp PROPERTIES COMPILE_OPTIONS -O2)
+set_source_files_properties(stage.cpp fit.cpp PROPERTIES COMPILE_OPTIONS -O2 SKIP_PRECOMPILE_HEADERS ON)
 target_compile_options(sampling_tests PRIVATE ${VOXLUME_ISAS_MACRO})
 
 foreach(target ${VOXLUME_TARGETS})
