@@ -5,6 +5,8 @@ include(GoogleTest)
 # Test bodies are slow to optimise and to instrument, and quick to run.
 add_library(test_base INTERFACE)
 target_compile_options(test_base INTERFACE -O0 -g0 -fno-sanitize=undefined)
+# OpenEXR brings this flag, and precompiled headers need the same ones everywhere.
+target_compile_options(test_base INTERFACE -pthread)
 target_include_directories(test_base INTERFACE .)
 target_link_libraries(test_base INTERFACE GTest::gmock GTest::gtest_main rapidcheck)
 
