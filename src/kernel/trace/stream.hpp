@@ -5,6 +5,7 @@
 
 #include "kernel/trace/bvh.hpp"
 #include "kernel/trace/cutout.hpp"
+#include "lanes/prefetch.hpp"
 
 namespace voxlume::VOXLUME_TARGET {
 
@@ -156,6 +157,11 @@ class StreamTraversal {
   /// Pops the ray's next link, and puts the ray on that link's list.
   VOXLUME_KERNEL void advance(Flight& f, Lists& lists) const {
     const std::int32_t link = f.link = f.links[--f.size];
+    // Processors with narrower lanes look less far ahead by themselves. A leaf is as long as a node.
+    if constexpr (lane_count <= 8) {
+      VOXLUME_UNROLL
+      for (std::size_t at = 0; at < sizeof(Node); at += 64) prefetch(&follow<std::byte>(bvh_ + at, link));
+    }
     *lists.nodes = *lists.leaves = *lists.others = &f;
     const auto leaf = static_cast<std::uint32_t>(link) & 1, other = static_cast<std::uint32_t>(link) >> 1 & 1;
     lists.nodes += (leaf | other) ^ 1;
