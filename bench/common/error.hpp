@@ -1,6 +1,7 @@
 /// How far a picture is from the converged one.
 #pragma once
 
+#include <algorithm>
 #include <numeric>
 #include <vector>
 
@@ -17,6 +18,14 @@ inline constexpr int judged_spp = 16;
 
 inline double mean(const Picture& picture) {
   return std::accumulate(picture.begin(), picture.end(), 0.0) / picture.size();
+}
+
+/// So that the edges of lamps cannot decide, the worst hundredth count as the worst of the rest.
+inline double capped_mean(Picture errors) {
+  const auto cut = errors.end() - 1 - std::ssize(errors) / 100;
+  std::ranges::nth_element(errors, cut);
+  std::fill(cut + 1, errors.end(), *cut);
+  return mean(errors);
 }
 
 /// Two long renders, independent of each other and of any picture that they judge.
@@ -39,18 +48,17 @@ struct Reference {
   [[nodiscard]] double error(const Picture& picture) const {
     Picture pooled(a.size());
     std::ranges::transform(a, b, pooled.begin(), [](float p, float q) { return (p + q) / 2; });
-    return error(picture, pooled);
+    return bench::mean(errors(picture, pooled));
   }
 
-  /// The same, relative to a cleaner picture. Noise in that divisor would add to a small error.
-  [[nodiscard]] double error(const Picture& picture, const Picture& clean) const {
+  /// Of each value, relative to a cleaner picture. Noise in that divisor would add to a small error.
+  [[nodiscard]] Picture errors(Picture picture, const Picture& clean) const {
     const double floor = 0.1 * mean();
-    double sum = 0;
     for (std::size_t i = 0; i < picture.size(); ++i) {
       const double x = picture[i], converged = clean[i];
-      sum += (x - a[i]) * (x - b[i]) / (converged * converged + floor * floor);
+      picture[i] = static_cast<float>((x - a[i]) * (x - b[i]) / (converged * converged + floor * floor));
     }
-    return sum / picture.size();
+    return picture;
   }
 };
 

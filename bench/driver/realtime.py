@@ -2,6 +2,7 @@
 
 import subprocess
 from pathlib import Path
+from statistics import fmean
 
 from context import SPONZA, Bench
 from prepare import ROOT
@@ -27,6 +28,7 @@ VOXEL_MODES = {
 STAGES = ("restir_di", "restir_gi", "cache")
 STAGE_OPTIONS = ("--size", "320x180", "sampling.bounces=64")
 FPS = 30
+SEEDS = (1, 2, 3, 4)
 SETTLED_MEAN_PERCENT = 3
 FADE_SECONDS = 0.25
 
@@ -95,12 +97,16 @@ def small_walk(bench: Bench, name: str, *arguments: str) -> dict[str, float]:
 
 def at_equal_time(bench: Bench, name: str, stage: str) -> list[str]:
     """The quicker setting spends its spare time as a program would: on more frames over the same walk."""
-    runs = {state: small_walk(bench, name, f"realtime.{stage}={state}") for state in ("on", "off")}
-    times = {state: run["frame"] for state, run in runs.items()}
-    quicker = min(times, key=lambda state: times[state])
-    fps = FPS * max(times.values()) / times[quicker]
-    runs[quicker] = small_walk(bench, name, f"realtime.{stage}={quicker}", f"sampling.fps={fps:.1f}")
-    on, off = runs["on"]["error"], runs["off"]["error"]
+    times = {state: small_walk(bench, name, f"realtime.{stage}={state}")["frame"] for state in ("on", "off")}
+
+    def error(state: str) -> float:
+        settings = (
+            f"realtime.{stage}={state}",
+            f"sampling.fps={FPS * max(times.values()) / times[state]:.1f}",
+        )
+        return fmean(small_walk(bench, name, *settings, f"sampling.seed={seed}")["capped"] for seed in SEEDS)
+
+    on, off = error("on"), error("off")
     return [*map(figure, (times["on"], times["off"], on, off)), f"{off / on:.2f}x"]
 
 

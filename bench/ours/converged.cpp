@@ -69,9 +69,9 @@ Converged Converged::of(const Walk& walk, Renderer& renderer) {
   return {Reference::read(folder), load_image(folder / "clean.pfm")};
 }
 
-double Converged::error(const Image& image) const {
+Picture Converged::errors(const Image& image) const {
   if (image.pixels.size() != clean.pixels.size()) throw Error("the picture is not of the film's size");
-  return halves.error(channels(image), channels(clean));
+  return halves.errors(channels(image), channels(clean));
 }
 
 double Converged::mean_ratio(const Image& image) const { return mean(channels(image)) / halves.mean(); }

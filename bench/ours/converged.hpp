@@ -16,8 +16,8 @@ struct Converged {
   /// takes Open Image Denoise.
   static Converged of(const Walk& walk, Renderer& renderer);
 
-  /// Relative mean squared error.
-  [[nodiscard]] double error(const Image& image) const;
+  /// The relative squared error of each channel of each pixel.
+  [[nodiscard]] Picture errors(const Image& image) const;
   /// The image's mean radiance over the converged one.
   [[nodiscard]] double mean_ratio(const Image& image) const;
 };

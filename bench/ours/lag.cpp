@@ -89,8 +89,8 @@ void run(const Arguments& arguments) {
   const std::vector<bool> trail = trail_of(walk, cornell);
   report("trail", percent_off(moving, converged.clean, trail), "% off behind the occluder");
   report("trail.held", percent_off(held, converged.clean, trail), "% off there when nothing moves");
-  report("error", converged.error(moving), "relative MSE");
-  report("error.held", converged.error(held), "relative MSE when nothing moves");
+  report("error", mean(converged.errors(moving)), "relative MSE");
+  report("error.held", mean(converged.errors(held)), "relative MSE when nothing moves");
   report("fade", fading_seconds(walk, renderer, held), "s until a lamp switched off has faded by 90%");
 }
 

@@ -159,7 +159,9 @@ void run(const Arguments& arguments) {
   if (!options.out.empty()) save_image(renderer.develop(last, film), options.out / "last.png");
   if (options.unjudged) return;
   const Converged converged = Converged::of(walk, renderer);
-  report("error", converged.error(last), "relative MSE");
+  const Picture errors = converged.errors(last);
+  report("error", mean(errors), "relative MSE");
+  report("capped", capped_mean(errors), "the same, with its worst hundredth capped");
   report("mean", converged.mean_ratio(last), "of the converged mean");
   if (!options.out.empty())
     save_image(renderer.develop(converged.clean, film), options.out / "converged.png");
