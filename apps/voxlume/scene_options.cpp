@@ -22,7 +22,7 @@ void set_play(Options& options, const Parameter& parameter, const std::string& t
 }
 
 void set_save(Options& options, const Parameter& /*parameter*/, const std::string& text) {
-  options.world_save = text;
+  options.world_save = text == "none" ? "" : text;
 }
 
 template <int Options::* Member>

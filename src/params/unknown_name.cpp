@@ -55,7 +55,7 @@ std::string unknown_name(std::string_view noun, std::string_view name, std::span
     return remoteness(typed, lower_case(right.substr(0, longest_name)));
   };
   const std::string& nearest = *std::ranges::min_element(known, {}, distance);
-  if (distance(nearest) > 1 + static_cast<double>(typed.size()) / 3 && known.size() <= longest_list) {
+  if (distance(nearest) >= 1 + static_cast<double>(typed.size()) / 4 && known.size() <= longest_list) {
     return fmt::format("{}; the choices are {}", message, fmt::join(known, ", "));
   }
   return fmt::format("{}; did you mean \"{}\"?", message, nearest);

@@ -102,6 +102,17 @@ TEST_P(TexelMode, LightsMeshesAndWhatMirrorsAndGlassShow) {
   expect_truth(next(32));
 }
 
+TEST_P(TexelMode, LightsWhatIsUnderWater) {
+  place({{{-16, -1, -16}, {16, 0, 16}, {.color = ash}}, {{-16, 0, -16}, {16, 2, 16}, glass()}});
+  settings.environment.radiance = white;
+  look({1, 9, 2}, {0, 1, 0}, 30);
+  resize(24, 16);
+  const double wanted = level(truth(affordable(256)).image);
+  EXPECT_NEAR(level(next(48)) / wanted, 1, 0.03 * leniency);
+  settings.sampling.mode = Mode::direct;
+  EXPECT_NEAR(level(next()) / wanted, 1, 0.1);
+}
+
 TEST_P(TexelMode, LightIsEvenAcrossEachTexel) {
   place({{{-1, -1, -1}, {1, 0, 1}, {.color = ash}}});
   scene.add(PointLight{{0.3, 2, -0.2}, white});
@@ -300,6 +311,36 @@ TEST_P(EveryMode, LeavesASealedRoomBlack) {
       look({1, 1, 1.5}, {-1, -1, -1}, 100);
       EXPECT_EQ(level(next(4)), 0) << "mode " << static_cast<int>(mode) << ", voxels " << of_voxels;
     }
+  }
+}
+
+TEST_P(EveryMode, LetsNoLightInWhereARayMeetsAnEdge) {
+  settings.environment.radiance = white;
+  place(box_mesh(), {.color = chalk}, at({}, grey(20)));
+  // The pixels on the diagonals look straight at the room's edges.
+  look({}, {0, 0, -1}, 120);
+  resize(32, 32);
+  settings.realtime.antialias = false;
+  for (const Mode mode : {Mode::realtime, Mode::texel, Mode::direct}) {
+    settings.sampling.mode = mode;
+    EXPECT_EQ(level(next(2)), 0) << "mode " << static_cast<int>(mode);
+  }
+}
+
+TEST_P(EveryMode, GoesDarkAQuarterOfASecondAfterASkylightIsShut) {
+  settings.environment.radiance = white;
+  place({{{-5, -3, -5}, {5, 3, 5}, {.color = chalk}}});
+  grid().fill({-4, -2, -4}, {4, 2, 4}, [](Int3) { return Voxel{}; });
+  const auto roof = [&](Voxel voxel) { grid().fill({0, 2, 0}, {3, 3, 3}, [=](Int3) { return voxel; }); };
+  look({3, 0, 3}, {-3, -1, -2}, 70);
+  resize(32, 18);
+  for (const Mode mode : {Mode::realtime, Mode::direct}) {
+    settings.sampling.mode = mode;
+    roof({});
+    const double open = level(next(20));
+    ASSERT_GT(open, 0);
+    roof(Voxel::block(0));
+    EXPECT_LT(level(arrive(7, {})), 0.1 * open) << "mode " << static_cast<int>(mode);
   }
 }
 

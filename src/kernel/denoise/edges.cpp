@@ -25,11 +25,15 @@ VOXLUME_KERNEL Mask is_spark(Input color, float white) {
 /// At the traced size: 1 if an edge that shows runs between a sample and those to its right and below, and
 /// then 1 if the pixels around it are better left to the upscaler.
 VOXLUME_KERNEL void find_edges(Pixel pixel, const layout::Edging& how, Input color, Input position,
-                               Input normal, Input emitted, Input route, Output cells) {
+                               Input normal, Input ids, Input emitted, Input route, Output cells) {
   const auto parted = [&](int x0, int y0, int x1, int y1) VOXLUME_LAMBDA {
     const Float a = max_component(color.beside(x0, y0).vec3()),
                 b = max_component(color.beside(x1, y1).vec3());
-    const Mask shows = max(a, b) > 1.5f * min(a, b) + 0.01f * how.white;
+    // Within one face, a normal map or a texture only looks like an edge.
+    const auto differs = [&](int c) VOXLUME_LAMBDA {
+      return bits_of(ids.beside(x0, y0)[c]) != bits_of(ids.beside(x1, y1)[c]);
+    };
+    const Mask shows = (max(a, b) > 1.5f * min(a, b) + 0.01f * how.white) & (differs(0) | differs(1));
     if (!any(shows)) return shows;
     const Vec3 p = position.beside(x0, y0).vec3(), step = position.beside(x1, y1).vec3() - p,
                m = normal.beside(x0, y0).vec3(), n = normal.beside(x1, y1).vec3();

@@ -19,13 +19,15 @@ VOXLUME_KERNEL void tame(Pixel /*pixel*/, const layout::Upscaling& how, Input co
 VOXLUME_PASS(tame)
 
 /// At the traced size.
-VOXLUME_KERNEL void survey(Pixel /*pixel*/, const layout::Upscaling& how, Input color, Input depth,
-                           Input motion, Input route, Output found) {
+VOXLUME_KERNEL void survey(Pixel pixel, const layout::Upscaling& how, Input color, Input depth, Input motion,
+                           Input route, Output found) {
   for (int c = 0; c < how.channels; ++c) {
     Float least = color[c], most = least;
     VOXLUME_UNROLL
     for (int i = 0; i < 9; ++i) {
-      least = min(least, color.beside(i % 3 - 1, i / 3 - 1)[c]);
+      const Int x = pixel.x() + (i % 3 - 1);
+      least =
+          select((x >= 0) & (x < color.width()), min(least, color.beside(i % 3 - 1, i / 3 - 1)[c]), least);
       most = max(most, color.beside(i % 3 - 1, i / 3 - 1)[c]);
     }
     found.set(layout::survey_least + c, least);

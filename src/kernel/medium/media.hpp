@@ -64,6 +64,10 @@ VOXLUME_KERNEL Mask is_lens(const SurfacePoint& point, Int material_bits) {
          has_none(material_bits, layout::material_thin | layout::material_around_lamp);
 }
 
+VOXLUME_KERNEL Record<layout::Material::Optics> optics_of(const layout::Scene& scene, Int medium) {
+  return gather(scene.materials, medium & layout::medium_material, &layout::Material::optics);
+}
+
 /// The two sides of a surface.
 struct Boundary {
   Media beyond;
@@ -83,18 +87,16 @@ VOXLUME_KERNEL Boundary boundary_at(const layout::Scene& scene, const SurfacePoi
   const Float ior = max(surface.lobes.ior, 1.0f);
   if (!scene.has_solids) return {media, 1.0f, ior, 0.0f, 0.0f, no_lanes(), no_lanes()};
   using O = layout::Material::Optics;
-  const auto optics_of = [&](Int medium) VOXLUME_LAMBDA {
-    return gather(scene.materials, medium & layout::medium_material, &layout::Material::optics);
+  const auto filled = [&](Int medium) VOXLUME_LAMBDA {
+    return select(optics_of(scene, medium)[&O::ior] > 0.0f, medium, 0);
   };
-  const auto filled = [&](Int medium)
-                          VOXLUME_LAMBDA { return select(optics_of(medium)[&O::ior] > 0.0f, medium, 0); };
-  const auto optics = optics_of(point.material);
+  const auto optics = optics_of(scene, point.material);
   const Mask solid = optics[&O::medium] != 0, behind = has_any(point.bits, point_behind);
   const Int own = select(optics[&O::ior] > 0.0f, optics[&O::medium], 0);
   const Int leaves = select(behind, own, any(point.ends != 0) ? filled(point.ends) : 0);
   const Media beyond = media.without(leaves).with(select(behind, 0, own));
   const Int near = select((leaves == 0) | media.holds(leaves), media.top(), leaves), far = beyond.top();
-  const auto near_optics = optics_of(near), far_optics = optics_of(far);
+  const auto near_optics = optics_of(scene, near), far_optics = optics_of(scene, far);
   const Float near_ior = select(solid & (near == own), ior, near_optics[&O::ior]);
   const Float far_ior = select(solid & (far != own), far_optics[&O::ior], ior);
   const Mask absent = solid & (near == far);

@@ -92,12 +92,18 @@ VOXLUME_KERNEL SurfacePoint triangle_point(const layout::Scene& scene, const Ray
         TriangleTest(shear_ray(turn, ray.origin, ray.direction), turn(a), turn(b), turn(c)).barycentrics();
     const Vec2 weights{saturate(w.x), saturate(w.y)};
 
+    const Vec3 reach = max(max(abs(a), abs(b)), abs(c)), across = precise_cross(b - a, c - a),
+               normal = normalize_any(across);
+    // A point on an edge lies in the next face's plane too, and a ray from there could start beyond it.
+    const Float inset = min(0.5f * rounding_margin * max_component(reach) *
+                                max_component(abs(b - a) + abs(c - a)) / dot(across, normal),
+                            0.25f);
+    const Float u = clamp(weights.x, inset, 1.0f - 2.0f * inset),
+                v = clamp(weights.y, inset, 1.0f - inset - u);
     SurfacePoint point =
-        plain_point(a + (b - a) * weights.x + (c - a) * weights.y, normalize_any(precise_cross(b - a, c - a)),
-                    triangle[&T::bits] & layout::triangle_material);
+        plain_point(a + (b - a) * u + (c - a) * v, normal, triangle[&T::bits] & layout::triangle_material);
     // Only rounding along the normal matters, so a level floor may be of any size.
-    point.margin =
-        dot(abs(point.normal) + splat(0x1p-12f), max(max(abs(a), abs(b)), abs(c))) * rounding_margin;
+    point.margin = dot(abs(normal) + splat(0x1p-12f), reach) * rounding_margin;
 
     const Mask smooth = (first[&V::normal] != layout::no_normal) & (second[&V::normal] != layout::no_normal) &
                         (third[&V::normal] != layout::no_normal);

@@ -36,8 +36,7 @@ VOXLUME_RARE Polish polish_of(const layout::Scene& scene, const SurfacePoint& po
        splat(glass * fresnel + base * gloss)) *
               (1.0f - coat) +
           splat(coat),
-      surface.color *
-          (glass * (1.0f - fresnel) * (1.0f - coat) * select(surface.thin, 1.0f, 1.0f / square(eta))),
+      surface.color * (glass * (1.0f - fresnel) * (1.0f - coat)),
       select(straight, -wo, refract(wo, normal, eta)), boundary.beyond};
   return select(
       boundary.faceless,

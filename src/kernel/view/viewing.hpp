@@ -175,7 +175,7 @@ class Viewing : public Stage {
       if (now.view.texels) {
         sight(texels, point, path, hit, weight, lit);
       } else {
-        color = color + select(lit, light(point, normal, path, weight, lit, queues), splat(0.0f));
+        color = color + select(lit, light(point, normal, path, polish.matte, lit, queues), splat(0.0f));
       }
     }
     if (surface.layered || veils) {
@@ -208,10 +208,17 @@ class Viewing : public Stage {
   }
 
   template <class Queues>
-  VOXLUME_KERNEL Vec3 light(const SurfacePoint& point, Vec3 normal, const Path& path, Vec3 weight, Mask lit,
+  VOXLUME_KERNEL Vec3 light(const SurfacePoint& point, Vec3 normal, const Path& path, Vec3 albedo, Mask lit,
                             Queues& queues) const {
+    const Vec3 weight = path.throughput * albedo;
     if (!now.view.lighting) return weight;
     Vec3 unshadowed = ambient(normal);
+    if (any(path.media.top() != 0)) {
+      // From under water, the sky fills only a cone. The rest mirrors the floor.
+      const Float cone =
+          1.0f / square(max(optics_of(scene, path.media.top())[&layout::Material::Optics::ior], 1.0f));
+      unshadowed = unshadowed * cone / (splat(1.0f) - min(albedo, splat(1.0f)) * (1.0f - cone));
+    }
     for (int i = 0; i < now.view.daylight.sun_count; ++i) {
       const Vec3 toward = splat(now.view.daylight.suns[i].toward);
       const Mask faces = lit & (dot(point.normal, toward) > 0.0f) & (dot(normal, toward) > 0.0f);

@@ -284,7 +284,8 @@ Buffer Lighting::trace_edges(const Job& job, const Film& film) {
   const Buffer &color = buffers_["color"], &position = buffers_["position"], &normal = buffers_["normal"];
   const Buffer cells = buffers_["spare"].channels(0, 2), marks = edges_.channels(layout::edge_mark, 1);
   run_pass(device_, passes::find_edges, how,
-           {color, position, normal, buffers_["emitted"], buffers_[plan_.detours ? "route" : "ids"], cells});
+           {color, position, normal, buffers_["ids"], buffers_["emitted"],
+            buffers_[plan_.detours ? "route" : "ids"], cells});
   run_pass(device_, passes::mark_edges, how, {cells, marks});
 
   layout::Realtime now = arguments(job);

@@ -59,11 +59,15 @@ void RealtimeMode::follow(const Job& job, const FrameSetup& setup, bool repeated
   const Settings& old = last_->settings;
   const int frame = moment_.frame + 1;
   const bool is_near = changes.everywhere || !noticed(changes.places, job).empty();
-  const bool relit =
+  const bool lights_changed =
       frame > 0 && ((changes.lights && is_near) ||
                     std::tie(old.environment, old.sun, old.fog, old.ground) !=
                         std::tie(settings.environment, settings.sun, settings.fog, settings.ground) ||
                     std::tie(sun.x, sun.y, sun.z) != std::tie(last_->sun.x, last_->sun.y, last_->sun.z));
+  // An edit may also let the sun in, or shut it out.
+  const bool sudden = meter_.follow(job.built, settings, job.camera, frame > 0 && changes.any && is_near,
+                                    lights_changed || frame % frames_between_metering == 0);
+  const bool relit = lights_changed || (frame > 0 && sudden);
   // What a pass of the user's does to the light may differ in any frame.
   const bool has_passes =
       std::ranges::any_of(job.passes, [](const Pass& pass) { return pass.after != PassPoint::tone_map; });
@@ -98,9 +102,7 @@ void RealtimeMode::draw_one(const Job& job, bool repeated, Frame& report) {
   find_camera_media(job.scene, job.built, job.camera.eye.value_or(Double3{}), setup.frame);
   follow(job, setup, repeated);
 
-  if (moment_.relit || moment_.frame % frames_between_metering == 0)
-    metered_ = meter(job.built, traced, job.camera);
-  setup.expose(metered_, settings);
+  setup.expose(meter_.levels(), settings);
   setup.frame.least_albedo = 1e-5f;
   setup.scene.has_motion = setup.scene.has_motion && !repeated;
   passes_.begin(job.passes, settings, setup.frame.camera, moment_.frame);
@@ -127,7 +129,7 @@ void RealtimeMode::draw_one(const Job& job, bool repeated, Frame& report) {
                           moment_,
                           scale,
                           reach,
-                          metered_.white,
+                          meter_.levels().white,
                           settings.realtime.show,
                           smooths_lamps,
                           plan.cache ? &*cache_ : nullptr,
@@ -146,7 +148,7 @@ void RealtimeMode::draw_one(const Job& job, bool repeated, Frame& report) {
                               .reactive = smooths_lamps ? buffers.at("lamp_edges").channels(3, 1) : Buffer(),
                               .edges = edges,
                               .route = plan.detours ? buffers.at("route") : Buffer(),
-                              .white = metered_.white,
+                              .white = meter_.levels().white,
                               .parallax = parallax(last_camera, setup.frame.camera),
                               .spills = passes_.uses(PassPoint::glass, "color"),
                               .temporal = settings.realtime.antialias,

@@ -3,6 +3,7 @@
 #include <optional>
 
 #include "render/interactive_mode.hpp"
+#include "render/light_meter.hpp"
 #include "render/realtime/lighting.hpp"
 
 namespace voxlume::render {
@@ -29,7 +30,7 @@ class RealtimeMode final : public InteractiveMode {
   std::optional<Last> last_;
   Moment moment_;
   float since_relit_ = 0, since_changed_ = 0;  ///< Seconds.
-  Levels metered_;
+  LightMeter meter_;
 };
 
 }  // namespace voxlume::render

@@ -24,9 +24,8 @@ constexpr float faint_texel_light = 0.15f;
 /// The most of the screen's white that they are taken to be, as the view may have turned since it was
 /// metered.
 constexpr float darker_parts = 0.125f;
-/// A change of the picture's level, or of the sun's place, that would show as a patchwork if texels took
-/// turns.
-constexpr float sudden_gain = 1.2f, sudden_degrees = 3;
+/// A move of the sun that would show as a patchwork if texels took turns.
+constexpr float sudden_degrees = 3;
 /// Stored light is still converging, so older frames fade from the picture.
 constexpr int most_blended_texel_frames = 12;
 
@@ -83,30 +82,26 @@ void ViewMode::follow(const Job& job, const Settings& traced, const FrameSetup& 
                                  from_layout(sun) != from_layout(last_->sun));
   const bool edited = relit || (!begins && !places.empty());
   if (texels_ && edited) texels_->doubt(places, relit);
-  const bool resized =
-      color_.picture().width != traced.film.width || color_.picture().height != traced.film.height;
-  const bool moves = begins || relit || changes.any || resized || job.camera != last_->camera ||
-                     !has_same_look(last_->settings, settings) || (texels_ && texels_->settling());
-  rested_ = moves ? 0 : std::min(rested_ + 1, 1 << 20);
 
   // A picture of many frames stands by itself, and does not adapt from the one before.
   const bool jumps = begins || (!repeated && settings.sampling.spp.value_or(1) > 1);
-  if (jumps || relit || (frame_ % frames_between_metering == 0 && rested_ <= frames_between_metering)) {
-    const float before = metered_.mean;
-    metered_ = meter(job.built, traced, job.camera);
-    const auto is_sudden = [&](float level) {
-      return std::max(before, level) > sudden_gain * std::min(before, level);
-    };
-    // Only the same view tells a change of light from a turn of the camera.
-    if (texels_ && relit &&
-        (length(from_layout(sun) - from_layout(last_->sun)) > radians(sudden_degrees) ||
-         (is_sudden(metered_.mean) && is_sudden(meter(job.built, traced, metered_from_).mean))))
-      texels_->forget();
-    metered_from_ = job.camera;
-  }
-  const float adapting =
-      jumps || relit || metered_.mean == 0 ? 1 : 1 / std::max(adapting_seconds * settings.sampling.fps, 1.0f);
-  level_ = std::lerp(level_, metered_.mean, adapting);
+  // Texels notice edits by themselves, but the direct mode's ambient light follows the meter.
+  const bool changed = texels_ ? relit : edited;
+  const bool sudden = meter_.follow(
+      job.built, traced, job.camera, changed,
+      jumps || changed || (frame_ % frames_between_metering == 0 && rested_ < frames_between_metering));
+  if (texels_ && relit &&
+      (sudden || length(from_layout(sun) - from_layout(last_->sun)) > radians(sudden_degrees)))
+    texels_->forget();
+  const float mean = meter_.levels().mean;
+  const bool snaps = jumps || relit || sudden || std::abs(level_ - mean) <= 0.02f * mean || mean == 0;
+  level_ = std::lerp(level_, mean, snaps ? 1 : 1 / std::max(adapting_seconds * settings.sampling.fps, 1.0f));
+
+  const bool resized =
+      color_.picture().width != traced.film.width || color_.picture().height != traced.film.height;
+  const bool moves = begins || relit || changes.any || resized || job.camera != last_->camera ||
+                     !has_same_look(last_->settings, settings) || (texels_ ? texels_->settling() : !snaps);
+  rested_ = moves ? 0 : std::min(rested_ + 1, 1 << 20);
 }
 
 layout::Realtime ViewMode::arguments(const Job& job, const Film& traced, const FrameSetup& setup) {
@@ -118,7 +113,7 @@ layout::Realtime ViewMode::arguments(const Job& job, const Film& traced, const F
       .rows = traced.height,
       .frame = frame_,
       .last_camera = to_layout(last_->camera, traced, job.built.bounds()),
-      .white = metered_.white,
+      .white = meter_.levels().white,
       .cone_share = 1,
       .view = {.texels = texels_.has_value(),
                .lighting = direct.lighting,
@@ -157,10 +152,13 @@ void ViewMode::draw_one(const Job& job, bool repeated, Frame& report) {
   FrameSetup setup(job.built, traced, job.camera);
   find_camera_media(job.scene, job.built, job.camera.eye.value_or(Double3{}), setup.frame);
   follow(job, traced, setup, repeated);
-  setup.expose(metered_, settings);
+  setup.expose(meter_.levels(), settings);
   if (texels_)
     setup.frame.faint_light =
-        faint_texel_light * std::min(metered_.dark, darker_parts * std::exp2(-settings.film.exposure_ev));
+        faint_texel_light *
+        std::min(meter_.levels().dark, darker_parts * std::exp2(-settings.film.exposure_ev));
+  // A texel averages many samples, so it can take brighter ones than a pixel can.
+  setup.frame.indirect_limit *= 4;
   setup.scene.has_motion = setup.scene.has_motion && !repeated;
   setup.scene.rounds_levels = true;
   setup.scene.has_veils = !texels_ && job.built.materials().any_veil();
@@ -204,7 +202,8 @@ void ViewMode::finish(const Job& job, Frame& report) {
   picture_ = color;
   if (report.scale == 1) return;
   timed(device_, report, "upscale", [&] {
-    picture_ = upscaler_->upscale({.color = color, .white = metered_.white, .temporal = false}, {}, film_);
+    picture_ =
+        upscaler_->upscale({.color = color, .white = meter_.levels().white, .temporal = false}, {}, film_);
   });
 }
 

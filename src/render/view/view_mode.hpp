@@ -3,6 +3,7 @@
 #include <optional>
 
 #include "render/interactive_mode.hpp"
+#include "render/light_meter.hpp"
 #include "render/view/daylight.hpp"
 #include "render/view/texel_light.hpp"
 
@@ -30,8 +31,7 @@ class ViewMode final : public InteractiveMode {
   std::optional<Last> last_;
   std::optional<TexelLight> texels_;
   Daylight daylight_;
-  Levels metered_;
-  Camera metered_from_;
+  LightMeter meter_;
   float level_ = 0;  ///< The metered mean, smoothed over time.
   int frame_ = 0;    ///< Since all was forgotten.
   int rested_ = 0;   ///< The frames that are blended into the picture.

@@ -73,7 +73,7 @@ void add_window(const Assembly& window, const Finishes& with) {
 
 void add_shell(const Assembly& room, const Finishes& with) {
   const Transform plan = Transform::scale({width, 1, depth});
-  room.add(rectangle_mesh(), with.black, at({0, 0, depth / 2}) * plan);
+  room.add(rectangle_mesh(), with.oak, at({0, 0, depth / 2}) * plan);
   room.add(parquet(), with.oak);
   room.add(rectangle_mesh(), with.plaster, at({0, height, depth / 2}, 180, x_axis) * plan);
   add_wall(room, width, with.green_paint);
