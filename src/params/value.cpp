@@ -127,7 +127,8 @@ ParameterValue checked(const Parameter& parameter, const ParameterValue& value) 
       if (std::ranges::contains(parameter.choices, to_text(value))) return to_text(value);
       fail("{}", unknown_name(parameter.name, to_text(value), parameter.choices));
   }
-  fail("{} must be {}, not {}", parameter.name, parameter.takes(),
+  fail("{} must be {}{}, not {}", parameter.name, parameter.takes(),
+       parameter.kind == Parameter::Kind::color ? " (three numbers, or \"#rrggbb\")" : "",
        text != nullptr ? fmt::format("\"{}\"", *text) : to_text(value));
 }
 
