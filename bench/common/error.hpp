@@ -20,9 +20,9 @@ inline double mean(const Picture& picture) {
   return std::accumulate(picture.begin(), picture.end(), 0.0) / picture.size();
 }
 
-/// So that the edges of lamps cannot decide, the worst hundredth count as the worst of the rest.
-inline double capped_mean(Picture errors) {
-  const auto cut = errors.end() - 1 - std::ssize(errors) / 100;
+/// The worst one in `count` are taken as the worst of the rest, so that a few cannot decide.
+inline double capped_mean(Picture errors, int count) {
+  const auto cut = errors.end() - 1 - std::ssize(errors) / count;
   std::ranges::nth_element(errors, cut);
   std::fill(cut + 1, errors.end(), *cut);
   return mean(errors);

@@ -161,7 +161,7 @@ void run(const Arguments& arguments) {
   const Converged converged = Converged::of(walk, renderer);
   const Picture errors = converged.errors(last);
   report("error", mean(errors), "relative MSE");
-  report("capped", capped_mean(errors), "the same, with its worst hundredth capped");
+  report("capped", capped_mean(errors, 100), "the same, with its worst hundredth capped");
   report("mean", converged.mean_ratio(last), "of the converged mean");
   if (!options.out.empty())
     save_image(renderer.develop(converged.clean, film), options.out / "converged.png");

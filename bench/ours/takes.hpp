@@ -58,7 +58,7 @@ inline Color smoothed(const Image& image, int x, int y) {
 inline double relative_variance(const Takes& takes) {
   const Image mean = takes.pooled();
   const double floor = 0.1 * mean_luminance(mean);
-  std::vector<double> errors;
+  Picture errors;
   for (int y = 0; y < mean.height; ++y) {
     for (int x = 0; x < mean.width; ++x) {
       double squares = 0;
@@ -67,13 +67,11 @@ inline double relative_variance(const Takes& takes) {
         squares += dot(deviation, deviation);
       }
       const Color level = smoothed(mean, x, y);
-      errors.push_back(squares / (take_count - 1) / (dot(level, level) + 3 * floor * floor));
+      errors.push_back(
+          static_cast<float>(squares / (take_count - 1) / (dot(level, level) + 3 * floor * floor)));
     }
   }
-  const auto ceiling = errors.end() - std::ssize(errors) / 1000;
-  std::ranges::nth_element(errors, ceiling);
-  std::fill(ceiling + 1, errors.end(), *ceiling);
-  return std::reduce(errors.begin(), errors.end()) / errors.size();
+  return capped_mean(std::move(errors), 1000);
 }
 
 inline void report_takes(const Takes& takes) {
